@@ -1,2 +1,49 @@
-//! Project tasks.
-fn main() {}
+//! `cargo xtask`: sets up Wine and X, and runs the tests, the lints and the demo in them.
+
+mod cargo;
+mod desktop;
+mod lint;
+mod on;
+mod process;
+mod setup;
+mod test;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Project tasks. On Linux each one first installs whatever it is missing.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run the tests: plain, under loom, and on each desktop that this machine can start.
+    Test(test::Options),
+    /// Check formatting, clippy and rustdoc for every platform.
+    Lint,
+    /// Run one cargo command on a private desktop.
+    On(on::Options),
+    /// Install everything now instead of on first use.
+    Setup(setup::Options),
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: Task) -> Result<()> {
+    process::catch_interrupts()?;
+    std::env::set_current_dir(cargo::workspace_root())?;
+    match task {
+        Task::Test(options) => test::run(&options),
+        Task::Lint => lint::run(),
+        Task::On(options) => on::run(&options),
+        Task::Setup(options) => setup::run(&options),
+    }
+}

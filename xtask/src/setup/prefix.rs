@@ -1,0 +1,125 @@
+//! A pool of cached Wine prefixes. A run holds one by a file lock, so runs never share a desktop.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use super::{cache_dir, packages, quietly, step, try_lock};
+use crate::desktop::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use crate::process::{self, RUN_LIMIT};
+
+/// Rust's standard library imports `ProcessPrng`. Wine 8 lacks it, and every program exits silently with 53.
+const RANDOM_SHIM: &str = "
+    #include <windows.h>
+    BOOLEAN NTAPI SystemFunction036(PVOID, ULONG);
+    __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T length) {
+        return SystemFunction036(data, (ULONG)length);
+    }
+";
+
+const CAPTION_FONT: &str = "/usr/share/wine/fonts/marlett.ttf";
+
+/// A prefix that no other run uses. Dropping it ends every program in it.
+pub struct Prefix {
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Prefix {
+    /// Takes the first free prefix of the pool, and builds it if it is new or out of date.
+    pub fn take() -> Result<Self> {
+        packages::ensure(&[packages::MINGW, packages::WINE])?;
+        let mut slot = 0;
+        let prefix = loop {
+            let name = format!("wine-{slot}");
+            if let Some(lock) = try_lock(&name)? {
+                break Self { folder: cache_dir()?.join(name), _lock: lock };
+            }
+            slot += 1;
+        };
+        // The last holder may have been killed before it could do this.
+        prefix.stop();
+
+        let shell = Shell::new()?;
+        let version = cmd!(shell, "wine --version").envs(prefix.environment()).read()?;
+        let recipe = format!("{version}\n{}{RANDOM_SHIM}", settings());
+        let stamp = prefix.folder.join("recipe");
+        if shell.read_file(&stamp).ok().as_ref() != Some(&recipe) {
+            let title = format!("Creating a Wine prefix in {} (700 MB)", prefix.folder.display());
+            step(&title, || prefix.build(&shell))?;
+            shell.write_file(stamp, recipe)?;
+        }
+        Ok(prefix)
+    }
+
+    pub fn environment(&self) -> [(&'static str, OsString); 3] {
+        [
+            ("WINEPREFIX", self.folder.clone().into()),
+            ("WINEDEBUG", std::env::var_os("WINEDEBUG").unwrap_or("-all".into())),
+            // No offers to download Mono and Gecko, and no entries in the user's menus.
+            ("WINEDLLOVERRIDES", "mscoree=;mshtml=;winemenubuilder.exe=".into()),
+        ]
+    }
+
+    /// A command in this prefix with no display. Its output is discarded, because Wine's services inherit
+    /// it, and a pipe would never close.
+    pub fn command(&self, program: &str, args: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(args).envs(self.environment()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+    }
+
+    fn build(&self, shell: &Shell) -> Result<()> {
+        shell.remove_path(&self.folder)?;
+        process::run(&mut self.command("wine", &["wineboot", "--init"]), RUN_LIMIT)?;
+        shell.write_file(self.folder.join("drive_c/settings.reg"), settings())?;
+        process::run(&mut self.command("wine", &["reg", "import", r"C:\settings.reg"]), RUN_LIMIT)?;
+        self.stop();
+
+        // Debian's Wine misses its own symbol font, and would draw letters on the caption buttons.
+        if shell.path_exists(CAPTION_FONT) {
+            shell.copy_file(CAPTION_FONT, self.folder.join("drive_c/windows/Fonts"))?;
+        }
+        let shim = self.folder.join("drive_c/windows/system32/bcryptprimitives.dll");
+        if !shim.exists() {
+            let compile = cmd!(shell, "x86_64-w64-mingw32-gcc -shared -x c - -o {shim} -ladvapi32");
+            quietly(compile.stdin(RANDOM_SHIM))?;
+        }
+        Ok(())
+    }
+
+    /// Ends this prefix's server and programs, and no others. It fails harmlessly if none run.
+    fn stop(&self) {
+        let _ = self.command("wineserver", &["--kill"]).status();
+        let _ = self.command("wineserver", &["--wait"]).status();
+    }
+}
+
+impl Drop for Prefix {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+/// In a virtual desktop Wine draws the frames and runs real modal loops; under a window manager a drag
+/// enters none, and any loop would pass the freeze tests. A crash dialog would wait for a click.
+fn settings() -> String {
+    format!(
+        r#"REGEDIT4
+
+[HKEY_CURRENT_USER\Software\Wine\Explorer]
+"Desktop"="Default"
+
+[HKEY_CURRENT_USER\Software\Wine\Explorer\Desktops]
+"Default"="{SCREEN_WIDTH}x{SCREEN_HEIGHT}"
+
+[HKEY_CURRENT_USER\Software\Wine\WineDbg]
+"ShowCrashDialog"=dword:00000000
+"#
+    )
+}
