@@ -1,1 +1,39 @@
-//! Windows, input and frame pacing.
+#![doc = include_str!("../README.md")]
+#![deny(unsafe_code)]
+
+mod app;
+mod backend;
+mod capability;
+mod cursor;
+mod error;
+mod event;
+mod frame;
+mod handle;
+mod input;
+mod link;
+mod monitor;
+mod pacing;
+mod resize;
+mod sync;
+mod time;
+mod window;
+
+pub use app::{App, run};
+pub use backend::headless::{Headless, HeadlessWindow};
+pub use capability::Capability;
+pub use cursor::{Cursor, CursorImage, Grab, RawMotion};
+pub use error::{Error, Result};
+pub use event::{Button, ButtonEvent, Delta, Event, EventKind, Interaction, Key, KeyEvent, WheelUnit};
+pub use frame::{Drawable, Frame};
+pub use handle::Handle;
+pub use input::{Control, Input};
+pub use monitor::{Monitor, MonitorId};
+pub use pacing::{FixedStep, FrameTime, Pace, Stats, Timing};
+pub use resize::{Buffers, ResizePolicy, SwapChainSizer};
+pub use time::Time;
+pub use window::{RawMessage, Window, WindowId, WindowOptions};
+
+pub use cursor_icon::CursorIcon;
+pub use dpi::{self, LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize};
+pub use keyboard_types::{Code, Modifiers, NamedKey};
+pub use raw_window_handle;

@@ -1,0 +1,169 @@
+//! The sleep between frames: for the renderer, for work if on demand, and for the pacer's deadline.
+
+use std::time::Duration;
+
+use super::fetch::Fetch;
+use crate::link::{Awaited, Link, Note};
+use crate::pacing::{Conditions, Pacer, Plan, Sleeper};
+use crate::{FrameTime, Pace, Result, Stats, Time};
+
+/// How long a frame waits for a render thread or a swap chain. Past this the renderer counts as stuck,
+/// and the simulation goes on without it.
+const RENDERER_TIMEOUT: Duration = Duration::from_millis(250);
+
+/// How many refreshes a compositor gets to ask for the next frame before its window counts as covered.
+const COMPOSITOR_PATIENCE: u32 = 2;
+
+/// How often to ask the compositor for its phase, which drifts by microseconds in this time.
+const ESTIMATE_INTERVAL: Duration = Duration::from_millis(250);
+
+type SwapChainWait = Box<dyn FnMut(Duration) -> bool + Send>;
+
+pub(super) struct Schedule {
+    pacer: Pacer,
+    sleeper: Sleeper,
+    pub(super) spin: bool,
+    plan: Plan,
+    notes: Vec<Note>,
+    next_estimate: Time,
+    swap_chain_wait: Option<SwapChainWait>,
+    /// The swap chain has granted room that no frame has used yet.
+    swap_chain_has_room: bool,
+}
+
+impl Schedule {
+    pub(super) fn new(link: &Link) -> Self {
+        Self {
+            pacer: Pacer::new(link.backend.is_real()),
+            sleeper: Sleeper::default(),
+            spin: true,
+            plan: Plan::default(),
+            notes: Vec::new(),
+            next_estimate: Time::ZERO,
+            swap_chain_wait: None,
+            swap_chain_has_room: false,
+        }
+    }
+
+    /// The plan of the frame that is about to start.
+    pub(super) fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub(super) fn set_swap_chain_wait(&mut self, wait: Option<SwapChainWait>) {
+        (self.swap_chain_wait, self.swap_chain_has_room) = (wait, false);
+    }
+
+    /// Sleeps until the next frame should start. With `fetch`, its kick is set for just before then.
+    pub(super) fn sleep(
+        &mut self,
+        link: &Link,
+        mut fetch: Option<&mut Fetch>,
+        stats: &mut Stats,
+    ) -> Result<()> {
+        let drew = self.end_frame(link);
+        self.await_renderer(link, stats)?;
+        self.ask_compositor(link);
+        loop {
+            let outlook = link.outlook(drew, &mut self.notes);
+            let now = link.now();
+            let plan = self.make_plan(now, outlook.conditions);
+            if plan.pace() == Pace::OnDemand && !outlook.has_work {
+                link.wait(Awaited::Work, outlook.next_alarm)?;
+                self.pacer.idled(&plan, link.now());
+                continue;
+            }
+            if let Some(fetch) = &mut fetch {
+                fetch.kick_ahead(link, &plan, now);
+            }
+            if !self.sleep_until(link, plan.start)? && link.pace_changed() {
+                continue;
+            }
+            stats.wake_lateness = link.now() - plan.start.max(now);
+            if let (Some(since), true) = (outlook.throttled_since, plan.follows_display()) {
+                link.wait(Awaited::Compositor, Some(since + plan.period() * COMPOSITOR_PATIENCE))?;
+            }
+            self.woke(plan, link.now());
+            return Ok(());
+        }
+    }
+
+    /// The app starts a frame without waiting for one.
+    pub(super) fn skip_sleep(&mut self, link: &Link) {
+        let drew = self.end_frame(link);
+        let conditions = link.outlook(drew, &mut self.notes).conditions;
+        let plan = self.make_plan(
+            link.now(),
+            Conditions { pace: Pace::Unlimited, nothing_to_draw: false, ..conditions },
+        );
+        self.woke(plan, link.now());
+    }
+
+    pub(super) fn start(&mut self, now: Time, stats: &mut Stats) -> FrameTime {
+        stats.missed = self.pacer.missed();
+        self.pacer.start(now)
+    }
+
+    fn end_frame(&mut self, link: &Link) -> bool {
+        let drew = link.end_frame();
+        self.swap_chain_has_room &= !drew;
+        drew
+    }
+
+    fn make_plan(&mut self, now: Time, conditions: Conditions) -> Plan {
+        for note in self.notes.drain(..) {
+            match note {
+                Note::Presented(frame, time) => self.pacer.presented(frame, time),
+                Note::Displayed(frame, time) => self.pacer.displayed(frame, time),
+            }
+        }
+        self.pacer.plan(now, conditions)
+    }
+
+    fn woke(&mut self, plan: Plan, now: Time) {
+        self.plan = plan;
+        self.pacer.woke(plan, now);
+    }
+
+    fn await_renderer(&mut self, link: &Link, stats: &mut Stats) -> Result<()> {
+        if !link.wait(Awaited::Room, Some(link.now() + RENDERER_TIMEOUT))? {
+            link.abandon_oldest_frame();
+            stats.renderer_timeouts += 1;
+        }
+        let Some(wait) = self.swap_chain_wait.as_mut().filter(|_| !self.swap_chain_has_room) else {
+            return Ok(());
+        };
+        // Only a wait that really blocked ended at a refresh.
+        if !wait(Duration::ZERO) {
+            if wait(RENDERER_TIMEOUT) {
+                self.pacer.refreshed(link.now());
+            } else {
+                stats.renderer_timeouts += 1;
+            }
+        }
+        // Also after a time-out: a frame that presents nothing must not wait again.
+        self.swap_chain_has_room = true;
+        Ok(())
+    }
+
+    fn ask_compositor(&mut self, link: &Link) {
+        let now = link.now();
+        if now >= self.next_estimate {
+            self.next_estimate = now + ESTIMATE_INTERVAL;
+            if let Some(estimate) = link.backend.vblank() {
+                self.pacer.estimate(estimate);
+            }
+        }
+    }
+
+    /// Returns `false` if the sleep was cut short.
+    fn sleep_until(&mut self, link: &Link, deadline: Time) -> Result<bool> {
+        let spin = self.spin && link.backend.is_real();
+        self.sleeper.sleep(
+            deadline,
+            spin,
+            || link.now(),
+            |alarm| Ok(!link.wait(Awaited::Interruption, Some(alarm))?),
+        )
+    }
+}

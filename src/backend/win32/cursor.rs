@@ -1,0 +1,202 @@
+//! The cursor: its look, its confinement and its position.
+
+use std::ptr::{null, null_mut};
+use std::sync::{Mutex, PoisonError};
+
+use cursor_icon::CursorIcon;
+use dpi::PhysicalPosition;
+use windows_sys::Win32::Foundation::{HWND, LRESULT, POINT, RECT};
+use windows_sys::Win32::Graphics::Gdi::{CreateBitmap, DeleteObject, PtInRect};
+use windows_sys::Win32::UI::WindowsAndMessaging::*;
+use windows_sys::core::PCWSTR;
+
+use super::decode::Message;
+use super::window::Pane;
+use crate::{Cursor, CursorImage, Grab};
+
+/// Something of which a process has one. When the focus moves, the loser may let go after the winner has
+/// taken hold, even on another app's thread, and must then change nothing.
+pub(super) struct Claim(Mutex<isize>);
+
+impl Claim {
+    pub(super) const fn new() -> Self {
+        Self(Mutex::new(0))
+    }
+
+    /// Calls `change`, unless `hwnd` is letting go of what it does not hold.
+    pub(super) fn set(&self, hwnd: HWND, hold: bool, change: impl FnOnce()) {
+        let mut holder = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if hold || *holder == hwnd as isize {
+            *holder = if hold { hwnd as isize } else { 0 };
+            drop(holder);
+            change();
+        }
+    }
+}
+
+static CLIP: Claim = Claim::new();
+
+/// A cursor to show. Null hides it.
+pub(super) struct CursorHandle {
+    handle: HCURSOR,
+    owned: bool,
+}
+
+impl CursorHandle {
+    fn new(cursor: &Cursor) -> Self {
+        match cursor {
+            // SAFETY: the name is one of the system's constants.
+            Cursor::Icon(icon) => {
+                Self { handle: unsafe { LoadCursorW(null_mut(), shape(*icon)) }, owned: false }
+            }
+            Cursor::Image(image) => Self { handle: from_image(image), owned: true },
+            Cursor::Hidden => Self { handle: null_mut(), owned: false },
+        }
+    }
+}
+
+impl Default for CursorHandle {
+    fn default() -> Self {
+        Self::new(&Cursor::default())
+    }
+}
+
+impl Drop for CursorHandle {
+    fn drop(&mut self) {
+        if self.owned {
+            // SAFETY: we made it, and this is the only copy of the handle.
+            unsafe { DestroyIcon(self.handle) };
+        }
+    }
+}
+
+fn shape(icon: CursorIcon) -> PCWSTR {
+    use CursorIcon::*;
+    match icon {
+        Help => IDC_HELP,
+        Pointer => IDC_HAND,
+        Progress => IDC_APPSTARTING,
+        Wait => IDC_WAIT,
+        Cell | Crosshair => IDC_CROSS,
+        Text | VerticalText => IDC_IBEAM,
+        NoDrop | NotAllowed => IDC_NO,
+        Move | Grab | Grabbing | AllScroll | AllResize => IDC_SIZEALL,
+        EResize | WResize | EwResize | ColResize => IDC_SIZEWE,
+        NResize | SResize | NsResize | RowResize => IDC_SIZENS,
+        NeResize | SwResize | NeswResize => IDC_SIZENESW,
+        NwResize | SeResize | NwseResize => IDC_SIZENWSE,
+        _ => IDC_ARROW,
+    }
+}
+
+fn from_image(image: &CursorImage) -> HCURSOR {
+    let (pixels, _) = image.rgba.as_chunks::<4>();
+    let bgra: Vec<[u8; 4]> =
+        pixels.iter().map(|&[red, green, blue, alpha]| [blue, green, red, alpha]).collect();
+    // Alpha makes the mask idle, unless all of it is zero; then this one keeps the cursor invisible.
+    let invisible = pixels.iter().all(|[.., alpha]| *alpha == 0);
+    let bgra = if invisible { vec![[0; 4]; bgra.len()] } else { bgra };
+    let (width, height) = (usize::from(image.size.width), usize::from(image.size.height));
+    let mask = vec![if invisible { u16::MAX } else { 0 }; width.div_ceil(16) * height];
+    let parts = ICONINFO {
+        fIcon: 0,
+        xHotspot: image.hotspot.x.into(),
+        yHotspot: image.hotspot.y.into(),
+        // SAFETY: the mask has a bit for each pixel, in rows of whole 16-bit words.
+        hbmMask: unsafe { CreateBitmap(width as i32, height as i32, 1, 1, mask.as_ptr().cast()) },
+        // SAFETY: `CursorImage` has checked that there are four bytes for each pixel.
+        hbmColor: unsafe { CreateBitmap(width as i32, height as i32, 1, 32, bgra.as_ptr().cast()) },
+    };
+    // SAFETY: the call copies both bitmaps.
+    let cursor = unsafe { CreateIconIndirect(&parts) };
+    for bitmap in [parts.hbmMask, parts.hbmColor] {
+        // SAFETY: we made it, and nothing else holds it.
+        unsafe { DeleteObject(bitmap) };
+    }
+    cursor
+}
+
+fn cursor_position() -> POINT {
+    let mut point = POINT::default();
+    // SAFETY: `point` is writable.
+    unsafe { GetCursorPos(&mut point) };
+    point
+}
+
+fn contains(rect: RECT, point: POINT) -> bool {
+    // SAFETY: `rect` is readable.
+    unsafe { PtInRect(&rect, point) != 0 }
+}
+
+impl Pane {
+    fn content_on_desktop(&self) -> RECT {
+        let (POINT { x, y }, RECT { right, bottom, .. }) = (self.content_origin(), self.content_rect());
+        RECT { left: x, top: y, right: x + right, bottom: y + bottom }
+    }
+
+    /// Where in the content the cursor is, if a click now would come to this window.
+    pub(super) fn cursor_in_content(&self) -> Option<PhysicalPosition<f64>> {
+        let (point, content) = (cursor_position(), self.content_on_desktop());
+        // SAFETY: it takes no pointer.
+        let on_top = || unsafe { WindowFromPoint(point) } == self.hwnd;
+        (self.pointer.captured.get() || (contains(content, point) && on_top()))
+            .then(|| PhysicalPosition::new(point.x - content.left, point.y - content.top).cast())
+    }
+
+    pub(super) fn set_cursor(&self, cursor: &Cursor) {
+        // The old one must outlive its time on screen.
+        let _old = self.pointer.cursor.replace(CursorHandle::new(cursor));
+        // `WM_SETCURSOR` comes only when the pointer moves.
+        if self.modal_depth.get() == 0 && self.cursor_in_content().is_some() {
+            self.show_cursor();
+        }
+    }
+
+    pub(super) fn on_set_cursor(&self, message: Message) -> Option<LRESULT> {
+        (message.cursor_is_over_content() && message.wparam as HWND == self.hwnd).then(|| {
+            self.show_cursor();
+            1
+        })
+    }
+
+    fn show_cursor(&self) {
+        let handle = self.pointer.cursor.borrow().handle;
+        // SAFETY: the handle is null or a live cursor.
+        unsafe { SetCursor(handle) };
+    }
+
+    pub(super) fn set_grab(&self, grab: Grab) {
+        self.pointer.locked.set(grab == Grab::Locked);
+        let area = match grab {
+            Grab::Free => None,
+            Grab::Confined => Some(self.content_on_desktop()),
+            Grab::Locked => {
+                // Held where it is, the cursor comes back where the user left it.
+                let (content, point) = (self.content_on_desktop(), cursor_position());
+                let middle = POINT {
+                    x: content.left.midpoint(content.right),
+                    y: content.top.midpoint(content.bottom),
+                };
+                let POINT { x, y } = if contains(content, point) { point } else { middle };
+                Some(RECT { left: x, top: y, right: x + 1, bottom: y + 1 })
+            }
+        };
+        // SAFETY: the rectangle is readable, and none means no limit.
+        CLIP.set(self.hwnd, area.is_some(), || {
+            _ = unsafe { ClipCursor(area.as_ref().map_or(null(), |area| area)) }
+        });
+    }
+
+    pub(super) fn warp(&self, position: PhysicalPosition<f64>) {
+        let locked = self.pointer.locked.get();
+        if locked {
+            self.set_grab(Grab::Confined);
+        }
+        let (origin, PhysicalPosition { x, y }) = (self.content_origin(), position.cast::<i32>());
+        // SAFETY: it takes no pointer.
+        unsafe { SetCursorPos(origin.x + x, origin.y + y) };
+        if locked {
+            self.set_grab(Grab::Locked);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! A window's size, position, scale and monitor.
+
+use std::cell::Cell;
+use std::ptr::null_mut;
+
+use dpi::{PhysicalPosition, PhysicalSize, Size};
+use windows_sys::Win32::Foundation::{HWND, POINT, RECT};
+use windows_sys::Win32::Graphics::Gdi::{
+    ClientToScreen, HMONITOR, MONITOR_DEFAULTTONEAREST, MonitorFromWindow,
+};
+use windows_sys::Win32::UI::HiDpi::{AdjustWindowRectExForDpi, GetDpiForWindow};
+use windows_sys::Win32::UI::WindowsAndMessaging::*;
+
+use super::decode::Message;
+use super::monitor;
+use super::window::Pane;
+use crate::EventKind;
+
+pub(super) struct Geometry {
+    dpi: Cell<u32>,
+    monitor: Cell<HMONITOR>,
+    /// Set by `WM_SIZING`, which only the user's resize sends. A renderer that resizes the window itself
+    /// cannot draw until we return, so waiting for it would be a deadlock.
+    pub(super) user_is_sizing: Cell<bool>,
+}
+
+impl Geometry {
+    pub(super) fn new(hwnd: HWND) -> Self {
+        // SAFETY: it takes only a handle.
+        let dpi = unsafe { GetDpiForWindow(hwnd) };
+        Self { dpi: Cell::new(dpi), monitor: Cell::new(null_mut()), user_is_sizing: Cell::new(false) }
+    }
+}
+
+pub(super) fn scale_of(dpi: u32) -> f64 {
+    f64::from(dpi.max(1)) / f64::from(USER_DEFAULT_SCREEN_DPI)
+}
+
+pub(super) fn size_of(rect: RECT) -> PhysicalSize<u32> {
+    PhysicalSize::new(rect.right.abs_diff(rect.left), rect.bottom.abs_diff(rect.top))
+}
+
+impl Pane {
+    pub(super) fn scale(&self) -> f64 {
+        scale_of(self.geometry.dpi.get())
+    }
+
+    pub(super) fn content_rect(&self) -> RECT {
+        let mut rect = RECT::default();
+        // SAFETY: `rect` is writable.
+        unsafe { GetClientRect(self.hwnd, &mut rect) };
+        rect
+    }
+
+    /// Where on the desktop the content begins.
+    pub(super) fn content_origin(&self) -> POINT {
+        let mut origin = POINT::default();
+        // SAFETY: `origin` is writable.
+        unsafe { ClientToScreen(self.hwnd, &mut origin) };
+        origin
+    }
+
+    pub(super) fn set_size(&self, size: Size) {
+        let PhysicalSize::<i32> { width, height } = size.to_physical(self.scale());
+        let mut frame = RECT { left: 0, top: 0, right: width, bottom: height };
+        // SAFETY: `frame` is writable.
+        unsafe {
+            AdjustWindowRectExForDpi(
+                &mut frame,
+                self.style(),
+                self.has_menu_bar().into(),
+                0,
+                self.geometry.dpi.get(),
+            )
+        };
+        let PhysicalSize { width, height } = size_of(frame).cast::<i32>();
+        if self.is_minimized() || self.is_maximized() {
+            self.edit_restored_rect(|rect| {
+                (rect.right, rect.bottom) = (rect.left + width, rect.top + height)
+            });
+        } else {
+            self.place(RECT { left: 0, top: 0, right: width, bottom: height }, SWP_NOMOVE);
+        }
+    }
+
+    pub(super) fn set_position(&self, PhysicalPosition { x, y }: PhysicalPosition<i32>) {
+        if self.is_minimized() || self.is_maximized() {
+            // That rectangle counts from the corner of the work area, not of the monitor.
+            let inset = monitor::work_area_inset(self.geometry.monitor.get());
+            let (left, top) = (x - inset.x, y - inset.y);
+            self.edit_restored_rect(|rect| {
+                *rect = RECT {
+                    left,
+                    top,
+                    right: left + rect.right - rect.left,
+                    bottom: top + rect.bottom - rect.top,
+                };
+            });
+        } else {
+            self.place(RECT { left: x, top: y, right: x, bottom: y }, SWP_NOSIZE);
+        }
+    }
+
+    fn place(&self, frame: RECT, flags: u32) {
+        let PhysicalSize { width, height } = size_of(frame).cast();
+        let flags = flags | SWP_NOZORDER | SWP_NOACTIVATE;
+        // SAFETY: it takes only handles.
+        unsafe { SetWindowPos(self.hwnd, null_mut(), frame.left, frame.top, width, height, flags) };
+    }
+
+    /// Changes where a minimised or maximised window will return to.
+    fn edit_restored_rect(&self, edit: impl FnOnce(&mut RECT)) {
+        let mut placement =
+            WINDOWPLACEMENT { length: std::mem::size_of::<WINDOWPLACEMENT>() as u32, ..Default::default() };
+        // SAFETY: `placement` is writable and states its size.
+        unsafe { GetWindowPlacement(self.hwnd, &mut placement) };
+        edit(&mut placement.rcNormalPosition);
+        placement.showCmd = if self.is_visible() { SW_SHOWNA } else { SW_HIDE } as u32;
+        // SAFETY: `placement` states its size.
+        unsafe { SetWindowPlacement(self.hwnd, &placement) };
+    }
+
+    pub(super) fn report_size(&self) {
+        if !self.is_minimized() {
+            self.report(EventKind::Resized { size: size_of(self.content_rect()), scale: self.scale() });
+        }
+    }
+
+    pub(super) fn on_size(&self, message: Message) {
+        let kind = message.wparam as u32;
+        if kind == SIZE_MINIMIZED {
+            return self.report(EventKind::Minimized(true));
+        }
+        self.report(EventKind::Resized { size: message.size(), scale: self.scale() });
+        self.report(EventKind::Maximized(kind == SIZE_MAXIMIZED));
+        self.report(EventKind::Minimized(false));
+        self.report_monitor(false);
+        // SAFETY: the argument is reserved, and must be null.
+        if self.geometry.user_is_sizing.take() && unsafe { InSendMessageEx(null_mut()) } == ISMEX_NOSEND {
+            self.link.await_resized_frame(self.id);
+        }
+    }
+
+    pub(super) fn on_move(&self) {
+        // A minimised window is parked far off the desktop.
+        if !self.is_minimized() {
+            let mut frame = RECT::default();
+            // SAFETY: `frame` is writable.
+            unsafe { GetWindowRect(self.hwnd, &mut frame) };
+            self.report(EventKind::Moved(PhysicalPosition::new(frame.left, frame.top)));
+            self.report_monitor(false);
+        }
+    }
+
+    /// The new scale is stored first, so that the `WM_SIZE` which this causes reports both together.
+    pub(super) fn on_dpi_changed(&self, message: Message) {
+        self.geometry.dpi.set(message.dpi());
+        // SAFETY: this message's `lParam` points to the rectangle that Windows suggests.
+        self.place(unsafe { *(message.lparam as *const RECT) }, 0);
+        self.report_size();
+    }
+
+    /// Reports the refresh rate if the window is on another monitor, or if `modes_changed`.
+    pub(super) fn report_monitor(&self, modes_changed: bool) {
+        // SAFETY: it takes only a handle.
+        let current = unsafe { MonitorFromWindow(self.hwnd, MONITOR_DEFAULTTONEAREST) };
+        if (self.geometry.monitor.replace(current) != current || modes_changed)
+            && let Some(rate) = monitor::describe(current).and_then(|monitor| monitor.refresh_rate)
+        {
+            self.report(EventKind::RefreshRateChanged(rate));
+        }
+    }
+}

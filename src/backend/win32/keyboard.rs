@@ -1,0 +1,201 @@
+//! Key messages, and the ways in which they mislead.
+//!
+//! AltGr arrives with a Ctrl that nobody pressed. Print Screen has no press. Menus, drags, a second Shift
+//! and the Windows key's shortcuts all swallow releases, which we make up for from the keys' true state.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use keyboard_types::{Code, Modifiers, NamedKey};
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::*;
+use windows_sys::Win32::UI::WindowsAndMessaging::*;
+
+use super::decode::Message;
+use super::keys::{self, MODIFIERS};
+use super::layout::{Meanings, Press, map_key};
+use super::thread::EventThread;
+use super::wait::{peek, queued};
+use super::window::Pane;
+use crate::input::Stroke;
+use crate::{EventKind, Key, KeyEvent, WindowId};
+
+/// How often held keys are checked during a modal loop: about once a frame.
+const WATCH_INTERVAL: Duration = Duration::from_millis(10);
+
+/// A key that we have reported as down.
+#[derive(Clone, Copy)]
+struct Down {
+    window: WindowId,
+    code: Code,
+    key: Key,
+    /// Left or right, where it has a twin.
+    virtual_key: VIRTUAL_KEY,
+}
+
+pub(super) struct Keyboard {
+    down: RefCell<Vec<Down>>,
+    meanings: Meanings,
+}
+
+impl Keyboard {
+    pub(super) fn new() -> Self {
+        Self { down: RefCell::new(Vec::with_capacity(32)), meanings: Meanings::new() }
+    }
+
+    fn holds(&self, chosen: impl Fn(&Down) -> bool) -> bool {
+        self.down.borrow().iter().any(chosen)
+    }
+}
+
+fn is_really_down(virtual_key: VIRTUAL_KEY) -> bool {
+    // SAFETY: it takes no pointer.
+    unsafe { GetAsyncKeyState(virtual_key.into()) < 0 }
+}
+
+fn locks() -> Modifiers {
+    // SAFETY: it takes no pointer.
+    let is_on = |key: VIRTUAL_KEY| unsafe { GetKeyState(key.into()) } & 1 != 0;
+    [
+        (VK_CAPITAL, Modifiers::CAPS_LOCK),
+        (VK_NUMLOCK, Modifiers::NUM_LOCK),
+        (VK_SCROLL, Modifiers::SCROLL_LOCK),
+    ]
+    .into_iter()
+    .filter_map(|(key, lock)| is_on(key).then_some(lock))
+    .collect()
+}
+
+/// Windows puts a left Ctrl before each message of AltGr, with the same time.
+fn precedes_alt_graph(message: Message) -> bool {
+    // SAFETY: it takes nothing.
+    let time = unsafe { GetMessageTime() } as u32;
+    peek(WM_KEYFIRST, WM_KEYLAST, PM_NOREMOVE).is_some_and(|next| {
+        let after = Message { hwnd: next.hwnd, id: next.message, wparam: next.wParam, lparam: next.lParam };
+        next.time == time
+            && after.virtual_key() == VK_MENU
+            && keys::code(after.scan_code()) == Code::AltRight
+            && after.is_key_down() == message.is_key_down()
+    })
+}
+
+impl EventThread {
+    pub(super) fn on_key(&self, pane: &Pane, message: Message) {
+        let (virtual_key, pressed) = (message.virtual_key(), message.is_key_down());
+        pane.text.injected.set(virtual_key == VK_PACKET);
+        // One is text with no key behind it, and the other a key that the IME has used up.
+        if virtual_key == VK_PACKET || (virtual_key == VK_PROCESSKEY && pressed) {
+            return;
+        }
+        // Programs that inject keys often leave the scan code out.
+        let scan_code = match message.scan_code() {
+            extended @ (0 | 0xE000) => extended | map_key(virtual_key, MAPVK_VK_TO_VSC_EX),
+            scan_code => scan_code,
+        };
+        let code = keys::code(scan_code);
+        let alt_graph_down = self.keyboard.holds(|down| down.key == Key::Named(NamedKey::AltGraph));
+        if code == Code::ControlLeft && (pressed || alt_graph_down) && precedes_alt_graph(message) {
+            return pane.text.alt_graph_follows.set(pressed);
+        }
+        if pressed || (code == Code::PrintScreen && !self.keyboard.holds(|down| down.code == code)) {
+            self.press(pane, code, Press::new(virtual_key, scan_code, self.link.modifiers()), message);
+        }
+        if !pressed {
+            self.release(|down| down.code == code, false);
+        }
+        if matches!(virtual_key, VK_CAPITAL | VK_NUMLOCK | VK_SCROLL) {
+            pane.report(EventKind::ModifiersChanged(locks()));
+        }
+    }
+
+    fn press(&self, pane: &Pane, code: Code, press: Press, message: Message) {
+        let twin = MODIFIERS.iter().find(|(modifier, _)| *modifier == code).filter(|_| {
+            // A layout can put another key in a modifier's place.
+            matches!(message.virtual_key(), VK_SHIFT | VK_CONTROL | VK_MENU)
+        });
+        let virtual_key = twin.map_or(message.virtual_key(), |(_, virtual_key)| *virtual_key);
+        // The repeat of a key that went down in another window, or that we have released meanwhile.
+        let stray = message.is_key_down() && message.key_was_down() && twin.is_none();
+        if stray && !self.keyboard.holds(|down| down.code == code || down.virtual_key == virtual_key) {
+            return;
+        }
+        let key = match pane.text.alt_graph_follows.take() {
+            true => Key::Named(NamedKey::AltGraph),
+            false => self.keyboard.meanings.of(press),
+        };
+        self.hold(Down { window: pane.id, code, key, virtual_key }, false);
+        let types = matches!(key, Key::Character(_) | Key::Named(NamedKey::Dead));
+        if types && message.id == WM_KEYDOWN && !pane.text.on.get() {
+            self.link.report_stroke(pane.id, Stroke::Untranslated(press.to_bits()));
+        }
+    }
+
+    fn hold(&self, down: Down, synthetic: bool) {
+        if !self.keyboard.holds(|other| other.code == down.code) {
+            self.keyboard.down.borrow_mut().push(down);
+            self.keep_watching_keys();
+        }
+        self.link.report(
+            down.window,
+            EventKind::Key(KeyEvent { synthetic, ..KeyEvent::new(down.code, down.key, true) }),
+        );
+    }
+
+    fn release(&self, chosen: impl Fn(&Down) -> bool, synthetic: bool) {
+        let next = || self.keyboard.down.borrow_mut().extract_if(.., |down| chosen(down)).next();
+        while let Some(Down { window, code, key, .. }) = next() {
+            self.link
+                .report(window, EventKind::Key(KeyEvent { synthetic, ..KeyEvent::new(code, key, false) }));
+        }
+    }
+
+    pub(super) fn on_focus(&self, pane: &Pane, focused: bool) {
+        pane.report(EventKind::Focused(focused));
+        self.keyboard.down.borrow_mut().retain(|down| down.window != pane.id);
+        self.raw.forget_buttons();
+        if !focused {
+            return;
+        }
+        pane.report(EventKind::ModifiersChanged(locks()));
+        // A Shift-click can bring the focus, and must be one. With right Alt down, Ctrl may be AltGr's.
+        for (code, virtual_key) in MODIFIERS {
+            if is_really_down(virtual_key) && !(code == Code::ControlLeft && is_really_down(VK_RMENU)) {
+                let key = Key::Named(keys::named(virtual_key).unwrap_or_default());
+                self.hold(Down { window: pane.id, code, key, virtual_key }, true);
+            }
+        }
+    }
+
+    pub(super) fn on_layout_changed(&self, pane: &Pane) {
+        self.keyboard.meanings.forget();
+        pane.report(EventKind::LayoutChanged);
+    }
+
+    /// After a drain: Windows sends one release for two Shifts, and none for a Windows key that opened
+    /// something.
+    pub(super) fn release_stuck_keys(&self) {
+        let unreliable = |down: &Down| matches!(down.virtual_key, VK_LSHIFT | VK_RSHIFT | VK_LWIN | VK_RWIN);
+        // In this order, so that a release which is merely on its way is found in the queue.
+        self.release(
+            |down| unreliable(down) && !is_really_down(down.virtual_key) && queued(QS_KEY) == 0,
+            true,
+        );
+    }
+
+    /// In or after a modal loop, which keeps key messages to itself or leaves them in the queue.
+    pub(super) fn release_lifted_keys(&self) {
+        self.release(|down| !is_really_down(down.virtual_key), true);
+    }
+
+    pub(super) fn watch_keys(&self) {
+        if self.modal_depth.get() > 0 {
+            self.release_lifted_keys();
+            self.keep_watching_keys();
+        }
+    }
+
+    pub(super) fn keep_watching_keys(&self) {
+        if self.modal_depth.get() > 0 && self.keyboard.holds(|_| true) {
+            self.reminder.set(WATCH_INTERVAL);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The pointer's position and buttons, from the ordinary mouse messages.
+
+use std::cell::{Cell, RefCell};
+
+use windows_sys::Win32::Foundation::{HWND, LRESULT};
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::*;
+use windows_sys::Win32::UI::WindowsAndMessaging::WM_XBUTTONDOWN;
+
+use super::cursor::CursorHandle;
+use super::decode::Message;
+use super::thread::EventThread;
+use super::window::Pane;
+use crate::{ButtonEvent, EventKind};
+
+#[derive(Default)]
+pub(super) struct Pointer {
+    pub(super) cursor: RefCell<CursorHandle>,
+    pub(super) locked: Cell<bool>,
+    /// Windows will tell us when the pointer leaves.
+    tracked: Cell<bool>,
+    /// We hold the capture, so that a drag which leaves the window still reports.
+    pub(super) captured: Cell<bool>,
+}
+
+impl Pane {
+    pub(super) fn on_pointer_move(&self, message: Message) {
+        if !self.pointer.tracked.replace(true) {
+            self.track_leaving();
+            self.report(EventKind::PointerEntered);
+        }
+        self.report(EventKind::PointerMoved(message.point()));
+    }
+
+    fn track_leaving(&self) {
+        let size = size_of::<TRACKMOUSEEVENT>() as u32;
+        let mut request =
+            TRACKMOUSEEVENT { cbSize: size, dwFlags: TME_LEAVE, hwndTrack: self.hwnd, dwHoverTime: 0 };
+        // SAFETY: `request` is writable and states its size.
+        unsafe { TrackMouseEvent(&mut request) };
+    }
+
+    pub(super) fn on_pointer_leave(&self) {
+        if !self.pointer.captured.get() {
+            self.pointer.tracked.set(false);
+            self.report(EventKind::PointerLeft);
+        }
+    }
+
+    pub(super) fn on_capture_changed(&self, message: Message) {
+        if message.lparam as HWND != self.hwnd && self.pointer.captured.take() {
+            self.link.report_capture_lost(self.id);
+            self.track_leaving();
+        }
+    }
+
+    fn set_capture(&self, wanted: bool) {
+        match (self.pointer.captured.replace(wanted), wanted) {
+            // SAFETY: it takes only a handle.
+            (false, true) => _ = unsafe { SetCapture(self.hwnd) },
+            (true, false) => {
+                // SAFETY: it takes nothing.
+                unsafe { ReleaseCapture() };
+                // If the drag ended outside, this brings the leave that we put off.
+                self.track_leaving();
+            }
+            _ => {}
+        }
+    }
+}
+
+impl EventThread {
+    pub(super) fn on_button(&self, pane: &Pane, message: Message) -> LRESULT {
+        let (button, pressed) = message.button();
+        if pressed || pane.pointer.captured.get() {
+            pane.on_pointer_move(message);
+        }
+        if !self.raw.has_reported(button, pressed) {
+            pane.report(EventKind::Button(ButtonEvent::new(button, pressed)));
+        }
+        pane.set_capture(pressed || (pane.pointer.captured.get() && message.any_button_down()));
+        // The messages of the side buttons want `TRUE`.
+        (message.id >= WM_XBUTTONDOWN).into()
+    }
+}

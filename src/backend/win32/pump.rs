@@ -1,0 +1,103 @@
+//! The event thread's loop.
+//!
+//! It sleeps until there is a message or a kick, and then drains the queue. While frames flow it dozes:
+//! pointer motion does not wake it, so Windows merges the moves and we read the raw reports in bulk. Keys,
+//! buttons and sent messages always wake it. [`link::kick`](crate::link) has the app's side.
+//!
+//! This loop does not run during a modal loop. So it only retrieves: all reporting is done by the window
+//! procedure, which every loop calls.
+
+use windows_sys::Win32::Foundation::{WAIT_FAILED, WAIT_OBJECT_0};
+use windows_sys::Win32::System::Threading::INFINITE;
+use windows_sys::Win32::UI::WindowsAndMessaging::*;
+
+use super::last_error;
+use super::thread::EventThread;
+use super::wait::{peek, queued, serve_sent_messages, wait_for};
+use crate::{EventKind, Result, Time};
+
+/// `QS_ALLINPUT` as it has been since Windows 8, with `QS_TOUCH` and `QS_POINTER`.
+const EVERYTHING: u32 = QS_ALLINPUT | 0x0800 | 0x1000;
+const ALL_BUT_MOTION: u32 = EVERYTHING & !(QS_MOUSEMOVE | QS_RAWINPUT);
+
+/// Moves merge in the queue, so this many in a row are arriving as we read: we have caught up.
+const CAUGHT_UP: u32 = 3;
+
+/// The posted and the input queue hold 10,000 messages each. Any more are newer than the drain.
+const MAX_DRAIN: u32 = 20_000;
+
+impl EventThread {
+    pub(super) fn pump(&self) -> Result<()> {
+        let mut fruitless = false;
+        while !self.stopping.get() {
+            let now = Time::now();
+            let (mask, timeout) = match self.link.doze_until(now) {
+                Some(until) => (ALL_BUT_MOTION, (until - now).as_millis() as u32 + 1),
+                None => (EVERYTHING, INFINITE),
+            };
+            // A dialog on another thread shares our input queue, and its input is there but not ours to
+            // take. So after a drain that found nothing, only a new message may wake us.
+            let flags = if fruitless { 0 } else { MWMO_INPUTAVAILABLE };
+            match wait_for(&[self.kick.raw()], timeout, mask, flags) {
+                WAIT_FAILED => return Err(last_error("wait for messages")),
+                WAIT_OBJECT_0 => self.link.answer_kick(|| fruitless &= self.drain() == 0),
+                // The wait can end for a reason outside its mask. That is no cause to fetch motion.
+                woke if woke == WAIT_OBJECT_0 + 1 && mask != EVERYTHING && queued(mask) == 0 => {
+                    serve_sent_messages()
+                }
+                _ => fruitless = self.drain() == 0,
+            }
+        }
+        Ok(())
+    }
+
+    /// Dispatches all that was queued when it began, and says how many messages that was. It ends even
+    /// if more keep coming.
+    fn drain(&self) -> u32 {
+        let (mut count, mut moves_in_a_row) = (0, 0);
+        while let Some(message) = self.retrieve() {
+            self.dispatch(&message);
+            count += 1;
+            let is_motion = matches!(message.message, WM_MOUSEMOVE | WM_NCMOUSEMOVE | WM_INPUT);
+            moves_in_a_row = if is_motion { moves_in_a_row + 1 } else { 0 };
+            // Windows makes these two only when nothing else is queued, and may make them for ever.
+            let idle = matches!(message.message, WM_PAINT | WM_TIMER);
+            let caught_up =
+                moves_in_a_row >= CAUGHT_UP && queued(QS_KEY | QS_MOUSEBUTTON | QS_POSTMESSAGE) == 0;
+            if idle || caught_up || count == MAX_DRAIN || self.stopping.get() {
+                break;
+            }
+        }
+        self.release_stuck_keys();
+        count
+    }
+
+    /// The next message, after reading raw reports in bulk where that cannot take a click past a key.
+    fn retrieve(&self) -> Option<MSG> {
+        if let Some(locked) = self.raw.target().map(|pane| pane.pointer.locked.get()) {
+            match queued(QS_KEY | QS_MOUSEBUTTON) {
+                0 | QS_MOUSEBUTTON => self.read_raw_buffer(),
+                // Only raw motion can be ahead of this key, and it may as well follow.
+                QS_KEY if locked => {
+                    return peek(WM_KEYFIRST, WM_KEYLAST, PM_REMOVE).or_else(|| peek(0, 0, PM_REMOVE));
+                }
+                _ => {}
+            }
+        }
+        peek(0, 0, PM_REMOVE)
+    }
+
+    fn dispatch(&self, message: &MSG) {
+        if message.message == WM_QUIT {
+            // Menus and other libraries post this to mean "exit". Whether to is the app's choice.
+            let ids: Vec<_> = self.panes.borrow().values().map(|pane| pane.id).collect();
+            return ids.into_iter().for_each(|id| self.link.report(id, EventKind::CloseRequested));
+        }
+        if self.needs_translation(message) {
+            // SAFETY: the message came from the queue.
+            unsafe { TranslateMessage(message) };
+        }
+        // SAFETY: as above.
+        unsafe { DispatchMessageW(message) };
+    }
+}

@@ -1,0 +1,33 @@
+//! What differs between platforms.
+
+/// Something that not every platform can do. Ask with [`Handle::supports`](crate::Handle::supports).
+///
+/// A call that needs a missing capability fails with [`Error::Unsupported`](crate::Error::Unsupported).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Capability {
+    /// Pointer motion waits in the system's queue until a frame asks for it. Without this, the event
+    /// thread takes all input as it arrives and [`App::kick`](crate::App::kick) has nothing to do.
+    Kick,
+    /// [`EventKind::InteractionStarted`](crate::EventKind::InteractionStarted) and its end are reported.
+    Interactions,
+    /// Each step of a user's resize waits for a frame of that size.
+    SynchronizedResize,
+    /// Reading and setting where a window is on the desktop.
+    WindowPosition,
+    /// Hiding a window, and showing it later.
+    HideWindow,
+    /// Learning that a window is minimised, and restoring it.
+    Restore,
+    /// Giving a window the keyboard focus.
+    Focus,
+    /// Moving the cursor.
+    WarpCursor,
+    /// [`Grab::Confined`](crate::Grab::Confined).
+    ConfineCursor,
+    /// [`Handle::key_label`](crate::Handle::key_label) and
+    /// [`EventKind::LayoutChanged`](crate::EventKind::LayoutChanged).
+    KeyboardLayout,
+    /// [`WindowOptions::on_message`](crate::WindowOptions::on_message).
+    MessageHook,
+}

@@ -1,0 +1,210 @@
+//! Events: what happened, when, and to which window.
+
+use std::ops::{AddAssign, Range};
+
+use dpi::{PhysicalPosition, PhysicalSize};
+use keyboard_types::{Code, Modifiers, NamedKey};
+
+use crate::{Time, WindowId};
+
+/// One thing that happened.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    /// When it reached the event thread. Never earlier than the event before it.
+    pub time: Time,
+    /// The window that it concerns, or `None` if it concerns the whole app.
+    pub window: Option<WindowId>,
+    /// What it was.
+    pub kind: EventKind,
+}
+
+/// What an [`Event`] was.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// The user asked to close the window. It stays until you close or drop it.
+    CloseRequested,
+    /// The content's size or scale changed. A window's first event of this kind gives both as they began.
+    Resized {
+        /// The new size. A side is zero if the user dragged it shut; minimising leaves it as it was.
+        size: PhysicalSize<u32>,
+        /// Physical pixels per logical pixel.
+        scale: f64,
+    },
+    /// The top left corner of the window's frame moved to this point on the desktop.
+    Moved(PhysicalPosition<i32>),
+    /// The window gained or lost the keyboard focus. Held keys and buttons are released before a loss.
+    Focused(bool),
+    /// The window was minimised or restored.
+    Minimized(bool),
+    /// The window was maximised or restored.
+    Maximized(bool),
+    /// The user took hold of the window's frame or opened a menu.
+    InteractionStarted(Interaction),
+    /// The user let go.
+    InteractionEnded(Interaction),
+    /// The window's monitor now refreshes at this rate, in hertz.
+    RefreshRateChanged(f64),
+    /// The window should be drawn: it is new, exposed or resized, or you requested it. At most one per
+    /// window and frame, and only while the window is drawable.
+    RedrawNeeded,
+    /// A key went down, repeated or came up.
+    Key(KeyEvent),
+    /// The modifiers or lock keys changed.
+    ModifiersChanged(Modifiers),
+    /// The keyboard layout changed, and with it the [labels](crate::Handle::key_label) of the keys.
+    LayoutChanged,
+    /// Text was typed or an IME committed it, while [text input](crate::Window::set_text_input) was on.
+    /// It holds no control characters: Enter, Tab and Backspace are keys.
+    Text(String),
+    /// What the IME is composing, to be shown at the caret in place of the previous preedit.
+    Preedit {
+        /// The text so far. Empty when the composition has ended.
+        text: String,
+        /// The IME's cursor or selection, in bytes of `text`.
+        cursor: Option<Range<usize>>,
+    },
+    /// The pointer came over the window's content.
+    PointerEntered,
+    /// The pointer left the window's content. While a button is held, this waits for the release.
+    PointerLeft,
+    /// The pointer moved to this point of the content. While a button is held, it may lie outside.
+    PointerMoved(PhysicalPosition<f64>),
+    /// A pointer button went down or came up.
+    Button(ButtonEvent),
+    /// A wheel turned or a touchpad scrolled.
+    Wheel {
+        /// How far. Positive is away from the user, and to the right. Fine wheels give fractions.
+        delta: Delta,
+        /// What `delta` counts.
+        unit: WheelUnit,
+    },
+    /// The mouse moved by this many counts, right and down. See [`RawMotion`](crate::RawMotion).
+    RawMotion(Delta),
+    /// [`Handle::wake`](crate::Handle::wake) was called, once or more, since the last frame.
+    Woken,
+    /// So much input queued up that presses and text after this point were dropped. No release of a
+    /// delivered press is ever dropped.
+    Overflow,
+}
+
+/// What the user is doing to a window. Each of these stops a single-threaded loop on Windows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Interaction {
+    /// Holding or dragging the title bar, or moving the window with the keyboard.
+    Move,
+    /// Dragging a border, or sizing the window with the keyboard.
+    Resize,
+    /// Using a menu.
+    Menu,
+    /// Holding a caption button, or the right button on the title bar.
+    Hold,
+}
+
+/// A key went down, repeated or came up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct KeyEvent {
+    /// Where the key is, whatever the layout. Bind game controls to this.
+    pub code: Code,
+    /// What the key means in the current layout. Bind shortcuts to this. A release carries the meaning
+    /// that its press had.
+    pub key: Key,
+    /// Down or up.
+    pub pressed: bool,
+    /// The key was down already.
+    pub repeat: bool,
+    /// The system delivered no such event: it stands for a change that a menu, a drag or another
+    /// window's focus hid.
+    pub synthetic: bool,
+    /// The modifiers once this event has taken effect.
+    pub modifiers: Modifiers,
+}
+
+impl KeyEvent {
+    /// A press or release as a keyboard reports it. The rest is filled in when it is queued.
+    pub fn new(code: Code, key: Key, pressed: bool) -> Self {
+        Self { code, key, pressed, repeat: false, synthetic: false, modifiers: Modifiers::empty() }
+    }
+}
+
+/// What a key means in the current layout.
+///
+/// This is [`keyboard_types::Key`] without the `String`, so that a held key allocates nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Key {
+    /// The character on the key, with Shift, Caps Lock and AltGr applied but not Ctrl.
+    Character(char),
+    /// A key that types nothing, or nothing yet ([`NamedKey::Dead`]).
+    Named(NamedKey),
+}
+
+impl From<Key> for keyboard_types::Key {
+    fn from(key: Key) -> Self {
+        match key {
+            Key::Character(character) => Self::Character(character.into()),
+            Key::Named(named) => Self::Named(named),
+        }
+    }
+}
+
+/// A pointer button, after the system has swapped left and right for those who ask it to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Button {
+    /// The primary button.
+    Left,
+    /// The secondary button.
+    Right,
+    /// The wheel, pressed.
+    Middle,
+    /// The first side button.
+    Back,
+    /// The second side button.
+    Forward,
+}
+
+/// A pointer button went down or came up, where the last [`EventKind::PointerMoved`] put the pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ButtonEvent {
+    /// Which button.
+    pub button: Button,
+    /// Down or up.
+    pub pressed: bool,
+    /// The window lost the pointer while the button was down. Do not count this release as a click.
+    pub synthetic: bool,
+}
+
+impl ButtonEvent {
+    /// A press or release as a mouse reports it.
+    pub fn new(button: Button, pressed: bool) -> Self {
+        Self { button, pressed, synthetic: false }
+    }
+}
+
+/// What the delta of an [`EventKind::Wheel`] counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum WheelUnit {
+    /// Clicks of a wheel.
+    Notches,
+    /// Physical pixels, from a touchpad.
+    Pixels,
+}
+
+/// A movement along two axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Delta {
+    /// Horizontal.
+    pub x: f64,
+    /// Vertical.
+    pub y: f64,
+}
+
+impl AddAssign for Delta {
+    fn add_assign(&mut self, other: Self) {
+        self.x += other.x;
+        self.y += other.y;
+    }
+}

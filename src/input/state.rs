@@ -1,0 +1,142 @@
+//! Polled state: what the events delivered so far add up to.
+
+use dpi::PhysicalPosition;
+use keyboard_types::{Code, Modifiers};
+
+use crate::{Button, Delta, Event, EventKind, WheelUnit, WindowId};
+
+/// What browsers scroll for one notch, used to add touchpad pixels to wheel notches.
+const PIXELS_PER_NOTCH: f64 = 100.0;
+
+/// More than two hands hold at once, so that playing never allocates.
+pub(super) const CONTROLS_RESERVED: usize = 32;
+
+/// Anything that can be held down. [`Code`] and [`Button`] convert into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Control {
+    /// A physical key.
+    Key(Code),
+    /// A pointer button.
+    Button(Button),
+}
+
+impl From<Code> for Control {
+    fn from(code: Code) -> Self {
+        Self::Key(code)
+    }
+}
+
+impl From<Button> for Control {
+    fn from(button: Button) -> Self {
+        Self::Button(button)
+    }
+}
+
+/// The state of keyboard and pointer after a frame's events, across all of the app's windows.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    held: Vec<Control>,
+    pressed: Vec<Control>,
+    released: Vec<Control>,
+    modifiers: Modifiers,
+    pointer: Option<(WindowId, PhysicalPosition<f64>)>,
+    wheel: Delta,
+    raw_motion: Delta,
+}
+
+impl Input {
+    /// Whether the key or button is down.
+    pub fn held(&self, control: impl Into<Control>) -> bool {
+        self.held.contains(&control.into())
+    }
+
+    /// Whether it went down in this frame, even if it is up again. Repeats do not count.
+    pub fn pressed(&self, control: impl Into<Control>) -> bool {
+        self.pressed.contains(&control.into())
+    }
+
+    /// Whether it came up in this frame, even if it is down again.
+    pub fn released(&self, control: impl Into<Control>) -> bool {
+        self.released.contains(&control.into())
+    }
+
+    /// Everything that is down, oldest first.
+    pub fn all_held(&self) -> &[Control] {
+        &self.held
+    }
+
+    /// The modifiers and lock keys in effect.
+    pub fn modifiers(&self) -> Modifiers {
+        self.modifiers
+    }
+
+    /// The window that has the pointer, and where in its content the pointer is.
+    pub fn pointer(&self) -> Option<(WindowId, PhysicalPosition<f64>)> {
+        self.pointer
+    }
+
+    /// This frame's scrolling in notches. 100 pixels of a touchpad count as one notch.
+    pub fn wheel(&self) -> Delta {
+        self.wheel
+    }
+
+    /// This frame's [raw motion](crate::RawMotion), summed.
+    pub fn raw_motion(&self) -> Delta {
+        self.raw_motion
+    }
+
+    pub(crate) fn new() -> Self {
+        Self {
+            held: Vec::with_capacity(CONTROLS_RESERVED),
+            pressed: Vec::with_capacity(CONTROLS_RESERVED),
+            released: Vec::with_capacity(CONTROLS_RESERVED),
+            modifiers: Modifiers::empty(),
+            pointer: None,
+            wheel: Delta::default(),
+            raw_motion: Delta::default(),
+        }
+    }
+
+    /// Moves on to the frame that holds `events`.
+    pub(crate) fn advance(&mut self, events: &[Event]) {
+        self.pressed.clear();
+        self.released.clear();
+        self.wheel = Delta::default();
+        self.raw_motion = Delta::default();
+        for event in events {
+            self.apply(event);
+        }
+    }
+
+    fn apply(&mut self, event: &Event) {
+        match event.kind {
+            EventKind::Key(key) if !key.repeat => self.change(key.code.into(), key.pressed),
+            EventKind::Button(button) => self.change(button.button.into(), button.pressed),
+            EventKind::ModifiersChanged(modifiers) => self.modifiers = modifiers,
+            EventKind::PointerMoved(position) => self.pointer = event.window.map(|window| (window, position)),
+            EventKind::PointerLeft => {
+                self.pointer = self.pointer.filter(|(over, _)| Some(*over) != event.window)
+            }
+            EventKind::Wheel { delta, unit: WheelUnit::Notches } => self.wheel += delta,
+            EventKind::Wheel { delta, unit: WheelUnit::Pixels } => {
+                self.wheel += Delta { x: delta.x / PIXELS_PER_NOTCH, y: delta.y / PIXELS_PER_NOTCH };
+            }
+            EventKind::RawMotion(delta) => self.raw_motion += delta,
+            _ => {}
+        }
+    }
+
+    fn change(&mut self, control: Control, pressed: bool) {
+        self.held.retain(|held| *held != control);
+        let edges = if pressed {
+            self.held.push(control);
+            &mut self.pressed
+        } else {
+            &mut self.released
+        };
+        if !edges.contains(&control) {
+            edges.push(control);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! What is known and wished of one window, and the policy that joins the two.
+
+use std::mem::discriminant;
+
+use dpi::{PhysicalPosition, PhysicalSize};
+
+use super::Wish;
+use crate::resize::Handshake;
+use crate::{Cursor, EventKind, Grab, Interaction, RawMotion, Time};
+
+/// A snapshot of a window.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct WindowState {
+    pub(crate) size: PhysicalSize<u32>,
+    pub(crate) scale: f64,
+    /// Counts the changes of size and scale.
+    pub(crate) generation: u64,
+    pub(crate) position: Option<PhysicalPosition<i32>>,
+    pub(crate) refresh_rate: Option<f64>,
+    pub(crate) interaction: Option<Interaction>,
+    pub(crate) focused: bool,
+    pub(crate) hovered: bool,
+    pub(crate) minimized: bool,
+    pub(crate) maximized: bool,
+    pub(crate) hidden: bool,
+    pub(crate) closed: bool,
+}
+
+impl WindowState {
+    pub(crate) fn is_showing(&self) -> bool {
+        !(self.closed || self.hidden || self.minimized) && self.size.width > 0 && self.size.height > 0
+    }
+}
+
+/// The app's standing wishes for the pointer. They hold only while the window is in use.
+#[derive(Debug, Default)]
+pub(super) struct PointerWishes {
+    pub(super) cursor: Cursor,
+    pub(super) grab: Grab,
+    pub(super) raw_motion: RawMotion,
+    pub(super) warp: Option<PhysicalPosition<f64>>,
+}
+
+/// What the backend was last told about the pointer.
+#[derive(Debug, Default)]
+pub(super) struct PointerGranted {
+    cursor: Cursor,
+    pub(super) grab: Grab,
+    pub(super) raw: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Record {
+    /// As the event thread knows it.
+    pub(super) latest: WindowState,
+    /// As of the current frame.
+    pub(super) delivered: WindowState,
+    /// For the backend, oldest first, and at most one of each kind.
+    pub(super) wishes: Vec<Wish>,
+    pub(super) pointer: PointerWishes,
+    pub(super) granted: PointerGranted,
+    pub(super) last_pointer: Option<PhysicalPosition<f64>>,
+    pub(super) handshake: Handshake,
+    /// The app wants text, and the backend has begun to produce it.
+    pub(super) text_wanted: bool,
+    pub(super) text_flowing: bool,
+    pub(super) needs_redraw: bool,
+    pub(super) show_when_presented: bool,
+    /// The frame that drew last, and when, until the compositor asks for another.
+    pub(super) throttled: Option<(u64, Time)>,
+    pub(super) last_presented: Option<u64>,
+}
+
+impl Record {
+    /// A window that does not exist yet: nothing can be drawn on it, and it counts as closed.
+    pub(super) fn unborn() -> Self {
+        Self { latest: WindowState { closed: true, scale: 1.0, ..WindowState::default() }, ..Self::default() }
+    }
+
+    pub(super) fn wish(&mut self, wish: Wish) {
+        self.wishes.retain(|earlier| discriminant(earlier) != discriminant(&wish));
+        self.wishes.push(wish);
+    }
+
+    pub(super) fn can_redraw(&self) -> bool {
+        self.needs_redraw && self.latest.is_showing() && self.throttled.is_none()
+    }
+
+    /// Takes in a fact about the window, and says whether it is news.
+    pub(super) fn learn(&mut self, fact: &EventKind) -> bool {
+        let before = self.latest;
+        let state = &mut self.latest;
+        match *fact {
+            EventKind::Resized { size, scale } => (state.size, state.scale) = (size, scale),
+            EventKind::Moved(position) => state.position = Some(position),
+            EventKind::Focused(focused) => state.focused = focused,
+            EventKind::Minimized(minimized) => state.minimized = minimized,
+            EventKind::Maximized(maximized) => state.maximized = maximized,
+            EventKind::RefreshRateChanged(rate) => state.refresh_rate = Some(rate),
+            EventKind::InteractionStarted(interaction) => state.interaction = Some(interaction),
+            EventKind::InteractionEnded(ended) => _ = state.interaction.take_if(|current| *current == ended),
+            EventKind::PointerEntered => state.hovered = true,
+            EventKind::PointerLeft => (state.hovered, self.last_pointer) = (false, None),
+            EventKind::RedrawNeeded => self.needs_redraw = true,
+            _ => return true,
+        }
+        *state != before
+    }
+
+    /// Draws the consequences of whatever changed since `before`.
+    pub(super) fn settle(&mut self, before: &WindowState) {
+        let now = self.latest;
+        let resized = (now.size, now.scale) != (before.size, before.scale);
+        if resized {
+            self.handshake.resized();
+            self.latest.generation = self.handshake.generation();
+        }
+        // The end of a resize is when a deferred swap chain takes its final size.
+        let let_go = before.interaction == Some(Interaction::Resize) && now.interaction != before.interaction;
+        self.needs_redraw |= resized || let_go || (now.is_showing() && !before.is_showing());
+        self.grant_pointer(resized || now.position != before.position);
+    }
+
+    fn grant_pointer(&mut self, displaced: bool) {
+        let in_use = self.latest.focused && self.latest.is_showing() && self.latest.interaction.is_none();
+        let grab = if in_use { self.pointer.grab } else { Grab::Free };
+        let locked = grab == Grab::Locked;
+
+        let raw = locked || (in_use && self.pointer.raw_motion != RawMotion::WhenLocked);
+        if raw != self.granted.raw {
+            self.granted.raw = raw;
+            self.wish(Wish::RawMotion(raw));
+        }
+        if let Some(position) = self.pointer.warp.take_if(|_| in_use) {
+            self.wish(Wish::Warp(position));
+        }
+        // A grab is a rectangle of the desktop, so it has to follow the window.
+        if grab != self.granted.grab || (displaced && grab != Grab::Free) {
+            self.granted.grab = grab;
+            self.wish(Wish::Grab(grab));
+        }
+        let cursor = if locked { &Cursor::Hidden } else { &self.pointer.cursor };
+        if *cursor != self.granted.cursor {
+            self.granted.cursor = cursor.clone();
+            self.wish(Wish::Cursor(self.granted.cursor.clone()));
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The way up: what backends report. They state facts, repeats and all, and the policy is applied here.
+
+use super::Link;
+use super::state::State;
+use crate::backend::Platform;
+use crate::input::Stroke;
+use crate::resize::STEP_TIMEOUT;
+use crate::{Control, EventKind, Grab, RawMotion, Time, WindowId};
+
+impl Link {
+    /// Something happened to a window just now.
+    pub(crate) fn report(&self, id: WindowId, fact: EventKind) {
+        self.report_at(self.now(), id, fact);
+    }
+
+    pub(crate) fn report_at(&self, time: Time, id: WindowId, fact: EventKind) {
+        self.update(|state| state.report(time, id, fact));
+    }
+
+    /// The press just reported types this, or would if the window's text input were on.
+    pub(crate) fn report_stroke(&self, id: WindowId, stroke: Stroke) {
+        let now = self.now();
+        self.update(|state| match (state.windows.get(&id).map(|window| window.text_flowing), stroke) {
+            (Some(true), Stroke::Character(typed)) => state.report(now, id, EventKind::Text(typed.into())),
+            (Some(_), _) => state.input.keep_stroke(now, id, stroke),
+            (None, _) => {}
+        });
+    }
+
+    /// The modifiers after everything reported so far.
+    #[cfg(windows)]
+    pub(crate) fn modifiers(&self) -> crate::Modifiers {
+        self.read(|state| state.input.modifiers())
+    }
+
+    /// The window has lost the pointer, so its buttons will report no release.
+    #[cfg_attr(
+        not(windows),
+        expect(dead_code, reason = "other systems keep a pressed pointer with its window")
+    )]
+    pub(crate) fn report_capture_lost(&self, id: WindowId) {
+        let now = self.now();
+        let buttons = |owner, control| owner == id && matches!(control, Control::Button(_));
+        self.update(|state| state.input.release(now, buttons));
+    }
+
+    /// The compositor wants another frame of this window.
+    #[cfg_attr(windows, expect(dead_code, reason = "only Wayland has frame callbacks"))]
+    pub(crate) fn report_frame_callback(&self, id: WindowId) {
+        self.update(|state| state.edit(id, |window| window.throttled = None));
+    }
+
+    pub(super) fn text_input_applied(&self, platform: &dyn Platform, id: WindowId, on: bool) {
+        self.update(|state| {
+            state.edit(id, |window| window.text_flowing = on);
+            if on {
+                state.input.translate_strokes(id, |press| platform.translate(press));
+            }
+        });
+    }
+
+    /// Event thread: holds up a step of the user's resize until the app has a frame of that size, or
+    /// for [`STEP_TIMEOUT`]. The bell serves sent messages meanwhile, since renderers send them.
+    #[cfg_attr(not(any(windows, loom)), expect(dead_code, reason = "only Win32 can hold up a resize"))]
+    pub(crate) fn await_resized_frame(&self, id: WindowId) {
+        let begun = self.update(|state| {
+            let begun = state.resize_wait.is_none() && state.holds_resize(id);
+            if begun {
+                state.resize_wait = Some((id, true));
+                state.frames.resize_steps += 1;
+            }
+            begun
+        });
+        if !begun {
+            return;
+        }
+        let deadline = self.now() + STEP_TIMEOUT;
+        while self.now() < deadline && self.read(|state| state.resize_wait == Some((id, true))) {
+            self.resize_bell.wait(Some(deadline));
+        }
+        self.update(|state| {
+            if state.resize_wait.take() == Some((id, true)) {
+                state.frames.resize_timeouts += 1;
+                state.edit(id, |window| window.handshake.timed_out());
+            }
+        });
+    }
+}
+
+impl State {
+    fn report(&mut self, time: Time, id: WindowId, fact: EventKind) {
+        let Some(window) = self.windows.get_mut(&id).filter(|window| !window.latest.closed) else { return };
+        // Motion comes by the thousand and changes nothing else, so it takes the short way.
+        match fact {
+            EventKind::RawMotion(_) if !window.granted.raw => {}
+            EventKind::RawMotion(delta) if window.pointer.raw_motion == RawMotion::EverySample => {
+                self.input.push_sample(time, id, delta);
+            }
+            EventKind::RawMotion(_) => self.input.push(time, id, fact),
+            EventKind::PointerMoved(position) => {
+                if window.granted.grab != Grab::Locked
+                    && window.last_pointer.replace(position) != Some(position)
+                {
+                    self.input.push(time, id, fact);
+                }
+            }
+            EventKind::InteractionStarted(next) => {
+                if let Some(current) = window.latest.interaction.filter(|current| *current != next) {
+                    self.learn(time, id, EventKind::InteractionEnded(current));
+                }
+                self.learn(time, id, fact);
+            }
+            _ => self.learn(time, id, fact),
+        }
+    }
+
+    fn learn(&mut self, time: Time, id: WindowId, fact: EventKind) {
+        if self.edit(id, |window| window.learn(&fact)) != Some(true) {
+            return;
+        }
+        if matches!(fact, EventKind::Resized { .. }) && self.windows[&id].latest.interaction.is_some() {
+            self.frames.hurry |= self.holds_resize(id);
+        }
+        self.input.push(time, id, fact);
+    }
+}

@@ -1,0 +1,132 @@
+//! What a [`Window`](crate::Window) does to the link, from its creation to its end. Nothing here waits.
+
+use std::sync::Arc;
+
+use dpi::PhysicalPosition;
+
+use super::commands::Command;
+use super::record::Record;
+use super::{Link, WindowState, Wish};
+use crate::backend::Platform;
+use crate::window::Showing;
+use crate::{Cursor, EventKind, Grab, RawMotion, Result, Time, WindowId};
+
+/// A window's place in the link. Dropping it destroys the window.
+pub(crate) struct Registration {
+    pub(crate) link: Arc<Link>,
+    pub(crate) id: WindowId,
+}
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        self.link.close_window(self.id);
+        self.link.update(|state| state.commands.push(Command::Destroy(self.id)));
+    }
+}
+
+impl Link {
+    /// Event thread: makes room for the reports of a window that is about to be created.
+    pub(crate) fn register(self: &Arc<Self>) -> Registration {
+        let id = self.update(|state| {
+            state.windows_made += 1;
+            let id = WindowId(state.windows_made);
+            state.windows.insert(id, Record::unborn());
+            state.edit(id, |window| (window.latest.closed, window.latest.hidden) = (false, true));
+            id
+        });
+        Registration { link: Arc::clone(self), id }
+    }
+
+    /// Event thread: finishes a new window, which can then be drawn without waiting for a frame.
+    pub(crate) fn reveal(&self, platform: &dyn Platform, id: WindowId, showing: Showing) -> Result<()> {
+        match showing {
+            Showing::AtOnce => self.set_visible(id, true)?,
+            Showing::WithFirstFrame => {
+                self.edit(id, |window| (window.latest.hidden, window.show_when_presented) = (false, true))?;
+            }
+            Showing::Hidden => {}
+        }
+        self.apply_wishes(platform, id);
+        self.edit(id, |window| window.delivered = window.latest)
+    }
+
+    fn edit(&self, id: WindowId, change: impl FnOnce(&mut Record)) -> Result<()> {
+        self.update(|state| state.edit_open(id, change))
+    }
+
+    pub(crate) fn window_state(&self, id: WindowId) -> WindowState {
+        self.read(|state| state.windows.get(&id).map_or(Record::unborn().latest, |window| window.latest))
+    }
+
+    /// Whether the app has ever presented to this window.
+    #[cfg_attr(not(windows), expect(dead_code, reason = "only Win32 paints a background"))]
+    pub(crate) fn has_drawn(&self, id: WindowId) -> bool {
+        self.read(|state| state.windows.get(&id).is_some_and(|window| window.handshake.has_drawn()))
+    }
+
+    pub(crate) fn wish(&self, id: WindowId, wish: Wish) -> Result<()> {
+        self.edit(id, |window| window.wish(wish))
+    }
+
+    pub(crate) fn set_visible(&self, id: WindowId, visible: bool) -> Result<()> {
+        self.edit(id, |window| {
+            (window.latest.hidden, window.show_when_presented) = (!visible, false);
+            window.wish(Wish::Visible(visible));
+        })
+    }
+
+    pub(crate) fn set_text_input(&self, id: WindowId, on: bool) -> Result<()> {
+        self.edit(id, |window| {
+            if std::mem::replace(&mut window.text_wanted, on) != on {
+                window.wish(Wish::TextInput(on));
+            }
+        })
+    }
+
+    pub(crate) fn set_cursor(&self, id: WindowId, cursor: Cursor) -> Result<()> {
+        self.edit(id, |window| window.pointer.cursor = cursor)
+    }
+
+    pub(crate) fn set_grab(&self, id: WindowId, grab: Grab) -> Result<()> {
+        self.edit(id, |window| window.pointer.grab = grab)
+    }
+
+    pub(crate) fn set_raw_motion(&self, id: WindowId, raw_motion: RawMotion) -> Result<()> {
+        self.edit(id, |window| window.pointer.raw_motion = raw_motion)
+    }
+
+    pub(crate) fn warp_cursor(&self, id: WindowId, position: PhysicalPosition<f64>) -> Result<()> {
+        self.edit(id, |window| window.pointer.warp = Some(position))
+    }
+
+    pub(crate) fn request_redraw(&self, id: WindowId) -> Result<()> {
+        self.edit(id, |window| window.needs_redraw = true)
+    }
+
+    pub(crate) fn request_redraw_at(&self, id: WindowId, time: Time) -> Result<()> {
+        self.update(|state| state.edit_open(id, |_| ()).map(|()| state.frames.set_alarm(id, time)))
+    }
+
+    /// Ends the window's life as far as the app can tell. The native window stays for its surfaces.
+    pub(crate) fn close_window(&self, id: WindowId) {
+        let now = self.now();
+        self.update(|state| {
+            let Some(before) = state.windows.get(&id).map(|window| window.latest) else { return };
+            if before.closed {
+                return;
+            }
+            state.edit(id, |window| {
+                window.latest = WindowState { closed: true, focused: false, interaction: None, ..before };
+                window.wishes.retain(|wish| matches!(wish, Wish::Grab(_) | Wish::RawMotion(_)));
+                window.wish(Wish::Close);
+            });
+            state.input.release(now, |owner, _| owner == id);
+            let endings = [
+                before.interaction.map(EventKind::InteractionEnded),
+                before.hovered.then_some(EventKind::PointerLeft),
+                before.focused.then_some(EventKind::Focused(false)),
+            ];
+            endings.into_iter().flatten().for_each(|ending| state.input.push(now, id, ending));
+        });
+    }
+}

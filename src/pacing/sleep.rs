@@ -1,0 +1,51 @@
+//! Waking on time: one timer wait that ends a little early, then a spin for the rest.
+//!
+//! How early is learned from how late the timer has been, so a precise timer costs almost no spinning.
+//! Nothing here changes the timer resolution of the process.
+
+use std::time::Duration;
+
+use super::Recent;
+use crate::Time;
+
+/// The share of waits that the spin should rescue. The rest are preemptions, which no spin prevents.
+const COVERAGE: f64 = 0.9;
+
+/// Windows' high-resolution timers run up to about 0.7 ms late. Lateness beyond this is load, which
+/// spinning would make worse.
+const MAX_SPIN: Duration = Duration::from_millis(1);
+
+#[derive(Debug, Default)]
+pub(crate) struct Sleeper {
+    lateness: Recent<32>,
+}
+
+impl Sleeper {
+    /// Returns at `deadline` and never before, unless `wait` returns `false`, which is passed on.
+    ///
+    /// `wait` sleeps until the time that it is given, and says whether it got there undisturbed.
+    pub(crate) fn sleep<E>(
+        &mut self,
+        deadline: Time,
+        spin: bool,
+        now: impl Fn() -> Time,
+        wait: impl FnOnce(Time) -> Result<bool, E>,
+    ) -> Result<bool, E> {
+        if now() >= deadline {
+            return Ok(true);
+        }
+        let margin = self.lateness.quantile(COVERAGE).filter(|_| spin).unwrap_or_default();
+        let alarm = deadline - margin.min(MAX_SPIN);
+        if now() < alarm {
+            if !wait(alarm)? {
+                return Ok(false);
+            }
+            self.lateness.record(now() - alarm);
+        }
+        // Never a yield: on a busy Windows machine that gives the core away for a whole time slice.
+        while now() < deadline {
+            std::hint::spin_loop();
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,283 @@
+//! Windows.
+
+mod options;
+
+use std::fmt;
+use std::sync::Arc;
+
+use dpi::{PhysicalPosition, PhysicalSize, Position, Size};
+#[cfg(windows)]
+pub(crate) use options::MessageHook;
+pub use options::{RawMessage, WindowOptions};
+pub(crate) use options::{Showing, check_size};
+use options::{check_position, check_text};
+use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
+
+use crate::backend::{NativeWindow, Platform};
+use crate::error::require;
+use crate::link::{Link, Registration, WindowState, Wish};
+use crate::{Capability, Cursor, Grab, Handle, Interaction, RawMotion, Result, Time};
+
+/// Names a window in events. An app numbers its windows from 1, and never reuses a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WindowId(pub(crate) u32);
+
+impl From<WindowId> for u32 {
+    fn from(id: WindowId) -> Self {
+        id.0
+    }
+}
+
+/// A window. Clones name the same one, and dropping the last destroys it without waiting.
+///
+/// Any thread may make any call, and none blocks. A setter records a wish, which the event thread carries
+/// out soon, also during a drag or a menu; of several wishes of one kind, the last wins. A getter reads
+/// what the event thread last saw, which may be newer than the frame's events.
+///
+/// Setters fail with [`WindowClosed`](crate::Error::WindowClosed) after [`close`](Self::close), and with
+/// [`Disconnected`](crate::Error::Disconnected) if the event thread has stopped.
+///
+/// Give a renderer a clone, and the native window outlives the surface.
+#[derive(Clone)]
+pub struct Window(Arc<Parts>);
+
+/// Dropped in this order: the window goes before its owner, and both before the event thread.
+struct Parts {
+    native: Box<dyn NativeWindow>,
+    registration: Registration,
+    _owner: Option<Window>,
+    handle: Handle,
+}
+
+impl Window {
+    /// Runs on the event thread.
+    pub(crate) fn create(handle: Handle, platform: &dyn Platform, options: WindowOptions) -> Result<Self> {
+        let registration = handle.link().register();
+        let native = platform.create_window(registration.id, &options)?;
+        let window = Self(Arc::new(Parts { native, registration, _owner: options.owner, handle }));
+        if let Some(hook) = options.before_show {
+            window.link().while_away(|| hook(&window));
+        }
+        window.link().reveal(platform, window.id(), options.showing)?;
+        Ok(window)
+    }
+
+    pub(crate) fn native(&self) -> &dyn NativeWindow {
+        &*self.0.native
+    }
+
+    fn link(&self) -> &Link {
+        &self.0.registration.link
+    }
+
+    fn state(&self) -> WindowState {
+        self.link().window_state(self.id())
+    }
+
+    fn wish(&self, wish: Wish) -> Result<()> {
+        self.link().wish(self.id(), wish)
+    }
+
+    /// The name that events use for this window.
+    pub fn id(&self) -> WindowId {
+        self.0.registration.id
+    }
+
+    /// The handle of the app that made it.
+    pub fn handle(&self) -> &Handle {
+        &self.0.handle
+    }
+
+    /// The size of the content. Draw at the size of the [`Drawable`](crate::Drawable) instead.
+    pub fn size(&self) -> PhysicalSize<u32> {
+        self.state().size
+    }
+
+    /// Physical pixels per logical pixel.
+    pub fn scale(&self) -> f64 {
+        self.state().scale
+    }
+
+    /// The top left corner of the frame on the desktop. `None` without [`Capability::WindowPosition`].
+    pub fn position(&self) -> Option<PhysicalPosition<i32>> {
+        self.state().position
+    }
+
+    /// The exact rate of the window's monitor in hertz, if the system knows it.
+    pub fn refresh_rate(&self) -> Option<f64> {
+        self.state().refresh_rate
+    }
+
+    /// What the user is doing to the window. Always `None` without [`Capability::Interactions`].
+    pub fn interaction(&self) -> Option<Interaction> {
+        self.state().interaction
+    }
+
+    /// Whether it has the keyboard focus.
+    pub fn is_focused(&self) -> bool {
+        self.state().focused
+    }
+
+    /// Whether it is minimised. Always `false` without [`Capability::Restore`].
+    pub fn is_minimized(&self) -> bool {
+        self.state().minimized
+    }
+
+    /// Whether it is maximised.
+    pub fn is_maximized(&self) -> bool {
+        self.state().maximized
+    }
+
+    /// Whether it has been closed.
+    pub fn is_closed(&self) -> bool {
+        self.state().closed
+    }
+
+    /// Hides the window for good. Its raw handle stays valid until the last clone is dropped.
+    pub fn close(&self) {
+        self.link().close_window(self.id());
+    }
+
+    /// Sets the title.
+    ///
+    /// # Errors
+    /// [`InvalidArgument`](crate::Error::InvalidArgument) if it holds a NUL or is over 4,000 bytes.
+    pub fn set_title(&self, title: impl Into<String>) -> Result<()> {
+        let title = title.into();
+        check_text("title", &title)?;
+        self.wish(Wish::Title(title))
+    }
+
+    /// Asks for a size of the content. The system may grant another, as the next event will say.
+    ///
+    /// # Errors
+    /// [`InvalidArgument`](crate::Error::InvalidArgument) unless each side is from 1 to 16,384.
+    pub fn set_size(&self, size: impl Into<Size>) -> Result<()> {
+        let size = size.into();
+        check_size(size)?;
+        self.wish(Wish::Size(size))
+    }
+
+    /// Moves the top left corner of the frame. Needs [`Capability::WindowPosition`].
+    pub fn set_position(&self, position: PhysicalPosition<i32>) -> Result<()> {
+        self.handle().require(Capability::WindowPosition)?;
+        check_position(position.into())?;
+        self.wish(Wish::Position(position))
+    }
+
+    /// Shows or hides the window. Hiding needs [`Capability::HideWindow`].
+    pub fn set_visible(&self, visible: bool) -> Result<()> {
+        if !visible {
+            self.handle().require(Capability::HideWindow)?;
+        }
+        self.link().set_visible(self.id(), visible)
+    }
+
+    /// Minimises or restores the window. Restoring needs [`Capability::Restore`].
+    pub fn set_minimized(&self, minimized: bool) -> Result<()> {
+        if !minimized {
+            self.handle().require(Capability::Restore)?;
+        }
+        self.wish(Wish::Minimized(minimized))
+    }
+
+    /// Maximises the window, or returns it to its size before.
+    pub fn set_maximized(&self, maximized: bool) -> Result<()> {
+        self.wish(Wish::Maximized(maximized))
+    }
+
+    /// Asks for the keyboard focus, which the system may deny to a program in the background. Needs
+    /// [`Capability::Focus`].
+    pub fn focus(&self) -> Result<()> {
+        self.handle().require(Capability::Focus)?;
+        self.wish(Wish::Focus)
+    }
+
+    /// Makes the next frame in which the window is drawable [need a redraw](crate::Frame::needs_redraw).
+    pub fn request_redraw(&self) -> Result<()> {
+        self.link().request_redraw(self.id())
+    }
+
+    /// Requests a redraw once the clock reaches `time`. Of several that are pending, the earliest is kept.
+    pub fn request_redraw_at(&self, time: impl Into<Time>) -> Result<()> {
+        self.link().request_redraw_at(self.id(), time.into())
+    }
+
+    /// Turns [`EventKind::Text`](crate::EventKind::Text) and the IME on or off. It starts off, so that play
+    /// pays nothing for translation and no IME pops up over it. Key events arrive either way.
+    ///
+    /// The change counts from the current frame's last event: keys that were pressed since then yield
+    /// their text in the next frame, however long this one takes. Only an IME cannot act on them late.
+    pub fn set_text_input(&self, on: bool) -> Result<()> {
+        self.link().set_text_input(self.id(), on)
+    }
+
+    /// Says where in the content the text caret is, so that the IME opens beside it.
+    pub fn set_caret_area(&self, position: impl Into<Position>, size: impl Into<Size>) -> Result<()> {
+        let (position, size) = (position.into(), size.into());
+        check_position(position)?;
+        let PhysicalSize::<f64> { width, height } = size.to_physical(1.0);
+        require!(
+            width >= 0.0 && height >= 0.0,
+            "a caret of {width}x{height} is refused: a side is not a length"
+        );
+        self.wish(Wish::Caret(position, size))
+    }
+
+    /// Sets how the cursor looks over the content: an icon, an image or [`Cursor::Hidden`].
+    pub fn set_cursor(&self, cursor: impl Into<Cursor>) -> Result<()> {
+        self.link().set_cursor(self.id(), cursor.into())
+    }
+
+    /// Confines or locks the cursor. The wish stands: it is lifted while the window lacks the focus or
+    /// the user holds its frame, and comes back by itself. Confining needs [`Capability::ConfineCursor`].
+    pub fn set_grab(&self, grab: Grab) -> Result<()> {
+        if grab == Grab::Confined {
+            self.handle().require(Capability::ConfineCursor)?;
+        }
+        self.link().set_grab(self.id(), grab)
+    }
+
+    /// Moves the cursor to a point of the content, as soon as the window has the focus. Needs
+    /// [`Capability::WarpCursor`].
+    pub fn warp_cursor(&self, position: impl Into<Position>) -> Result<()> {
+        self.handle().require(Capability::WarpCursor)?;
+        let position = position.into();
+        check_position(position)?;
+        self.link().warp_cursor(self.id(), position.to_physical(self.scale()))
+    }
+
+    /// Chooses when the window receives raw motion, which it does only while it has the focus.
+    ///
+    /// Windows has one receiver of raw mouse input for each process, so while this is in effect it
+    /// displaces any other.
+    pub fn set_raw_motion(&self, raw_motion: RawMotion) -> Result<()> {
+        self.link().set_raw_motion(self.id(), raw_motion)
+    }
+}
+
+impl HasWindowHandle for Window {
+    fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
+        self.native().window_handle()
+    }
+}
+
+impl HasDisplayHandle for Window {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        self.handle().display_handle()
+    }
+}
+
+impl PartialEq for Window {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Window {}
+
+impl fmt::Debug for Window {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Window").field(&self.id().0).finish()
+    }
+}
