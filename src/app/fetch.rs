@@ -14,7 +14,7 @@ const PATIENCE: Duration = Duration::from_millis(2);
 const PUNCTUAL: f64 = 0.9;
 
 pub(super) struct Fetch {
-    /// Whether the backend has a kick at all.
+    /// The backend has a kick, and the app wants it.
     enabled: bool,
     /// The coming frame's kick has been set.
     kicked: bool,
@@ -22,9 +22,9 @@ pub(super) struct Fetch {
 }
 
 impl Fetch {
-    pub(super) fn new(link: &Link) -> Self {
+    pub(super) fn new(link: &Link, wanted: bool) -> Self {
         Self {
-            enabled: link.backend.supports(Capability::Kick),
+            enabled: wanted && link.backend.supports(Capability::Kick),
             kicked: false,
             round_trips: Recent::default(),
         }

@@ -59,7 +59,7 @@ impl App {
         let handle = Handle::new(Arc::clone(&link));
         Self {
             schedule: Schedule::new(&link),
-            fetch: Fetch::new(&link),
+            fetch: Fetch::new(&link, true),
             events: Vec::new(),
             input: Input::new(),
             stats: Stats::default(),
@@ -112,6 +112,13 @@ impl App {
     /// [`take_frame`](Self::take_frame) will find that input waiting.
     pub fn kick(&mut self) {
         self.fetch.kick(self.handle.link());
+    }
+
+    /// Whether pointer motion waits in the system's queue for a frame's kick, which is the default. Turned
+    /// off, the event thread takes each move as it comes. That stamps moves exactly and costs a wake-up
+    /// for each, and a frame holds what the thread had got to.
+    pub fn set_kick(&mut self, kick: bool) {
+        self.fetch = Fetch::new(self.handle.link(), kick);
     }
 
     /// Starts a frame now, without sleeping for the pace.
