@@ -1,6 +1,7 @@
 //! `cargo xtask`: sets up Wine and X, and runs the tests, the lints and the demo in them.
 
 mod cargo;
+mod demo;
 mod desktop;
 mod lint;
 mod on;
@@ -17,6 +18,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Show the demo. With no display, compare it with a single-threaded loop and save pictures.
+    Demo(demo::Options),
     /// Run the tests: plain, under loom, and on each desktop that this machine can start.
     Test(test::Options),
     /// Check formatting, clippy and rustdoc for every platform.
@@ -41,6 +44,7 @@ fn run(task: Task) -> Result<()> {
     process::catch_interrupts()?;
     std::env::set_current_dir(cargo::workspace_root())?;
     match task {
+        Task::Demo(options) => demo::run(&options),
         Task::Test(options) => test::run(&options),
         Task::Lint => lint::run(),
         Task::On(options) => on::run(&options),

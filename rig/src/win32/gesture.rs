@@ -23,7 +23,7 @@ const STEP: (i32, i32) = (5, 2);
 const STEPS_EACH_WAY: i32 = 20;
 /// Wine echoes each move back from X a little later. A press or release waits for that to pass.
 const SETTLE_TIME: Duration = Duration::from_millis(50);
-/// How long a menu may take to open or close. It is long, as a needless Escape would reach the program.
+/// How long a menu may take to open, even on a busy machine. After that the program has suppressed it.
 const MENU_TIME: Duration = Duration::from_secs(2);
 
 /// A way to put a window's thread in a modal loop.
@@ -194,22 +194,20 @@ impl ActiveGesture<'_> {
                 self.desktop.button(Button::Right, false);
                 // The release opens the system menu.
                 if in_loop && self.reaches(Some(ModalLoop::Menu), MENU_TIME) {
-                    self.close_menu();
+                    self.desktop.tap(Code::Escape);
                 }
             }
-            Gesture::SystemMenu if in_loop => self.close_menu(),
+            Gesture::SystemMenu if in_loop => {
+                // Opened from the keyboard, it takes one Escape for the pop-up and one for the menu bar.
+                self.desktop.tap(Code::Escape);
+                if !self.reaches(None, SETTLE_TIME) {
+                    self.desktop.tap(Code::Escape);
+                }
+            }
             Gesture::KeyboardMove | Gesture::KeyboardSize if in_loop => self.desktop.tap(Code::Enter),
             _ => {}
         }
         self.reaches(None, PATIENCE)
-    }
-
-    fn close_menu(&self) {
-        self.desktop.tap(Code::Escape);
-        // On Windows the first Escape may close only the pop-up, and the second then leaves the menu bar.
-        if !self.reaches(None, MENU_TIME) {
-            self.desktop.tap(Code::Escape);
-        }
     }
 
     fn reaches(&self, state: Option<ModalLoop>, limit: Duration) -> bool {

@@ -38,42 +38,40 @@ impl Kind {
     }
 }
 
-/// A running desktop. The fields drop in order: clients before the servers that they use.
-#[derive(Default)]
+/// A running desktop. The fields drop in order: programs before the servers that they use.
 pub struct Desktop {
     /// Variables to set for a program on this desktop, or with `None` to remove.
     environment: Vec<(&'static str, Option<OsString>)>,
     prefix: Option<Prefix>,
     clients: Vec<Process>,
-    screen: Option<Screen>,
-}
-
-struct Screen {
-    display: String,
-    _xvfb: Process,
+    /// Xvfb and the name of its display, unless this is the user's desktop.
+    xvfb: Option<(Process, String)>,
+    /// For logs and sockets.
     folder: TempDir,
 }
 
 impl Desktop {
+    /// The desktop that the user is looking at.
+    pub fn users_own() -> Result<Self> {
+        let folder = server::private_folder()?;
+        Ok(Self { environment: Vec::new(), prefix: None, clients: Vec::new(), xvfb: None, folder })
+    }
+
+    /// A desktop for tests.
     pub fn start(kind: Kind) -> Result<Self> {
-        let mut desktop = Self::default();
+        let mut desktop = Self::users_own()?;
         desktop.set("RUST_TEST_THREADS", "1");
         if cfg!(windows) && kind == Kind::Wine {
             desktop.set("FREEWHEEL_DESKTOP", "windows");
             return Ok(desktop);
         }
         ensure!(cfg!(target_os = "linux"), "this desktop can be started only on Linux");
-        let screen = Screen::start()?;
-        let (display, folder) = (screen.display.clone(), screen.folder.path().to_owned());
-        desktop.screen = Some(screen);
-        desktop.environment.extend([("WAYLAND_DISPLAY", None), ("WAYLAND_SOCKET", None)]);
-        desktop.set("DISPLAY", &display);
+        desktop.start_xvfb()?;
         match kind {
-            Kind::Wine => desktop.start_wine(&folder)?,
-            Kind::X11 => desktop.start_openbox(&folder)?,
-            Kind::Wayland => desktop.start_weston(&folder)?,
+            Kind::Wine => desktop.start_wine()?,
+            Kind::X11 => desktop.start_openbox()?,
+            Kind::Wayland => desktop.start_weston()?,
         }
-        desktop.set("FREEWHEEL_INJECT_DISPLAY", display);
         Ok(desktop)
     }
 
@@ -88,79 +86,80 @@ impl Desktop {
         command
     }
 
+    /// Starts `command` on this desktop and leaves it running, once `ready` finds a value in its output.
+    pub fn launch<T>(&mut self, command: &mut Command, ready: impl Fn(&str) -> Option<T>) -> Result<T> {
+        let (client, value) = server::start(self.enter(command), self.folder.path(), ready)?;
+        self.clients.push(client);
+        Ok(value)
+    }
+
     /// Saves `area` of the screen, or all of it, as a PNG file.
     pub fn screenshot(&self, file: &Path, area: Option<Area>) -> Result<()> {
-        let screen = self.screen.as_ref().context("only a private desktop can be photographed")?;
-        screenshot::save(&screen.display, area.unwrap_or(Area::SCREEN), file)
+        let (_, display) = self.xvfb.as_ref().context("only a private desktop can be photographed")?;
+        screenshot::save(display, area.unwrap_or(Area::SCREEN), file)
             .with_context(|| format!("cannot save a screenshot as {}", file.display()))
     }
 
-    fn set(&mut self, name: &'static str, value: impl Into<OsString>) {
-        self.environment.push((name, Some(value.into())));
-    }
-
-    fn start_wine(&mut self, folder: &Path) -> Result<()> {
+    /// Opens Wine's virtual desktop, and has cargo run Windows programs in it.
+    pub fn start_wine(&mut self) -> Result<()> {
         let prefix = Prefix::take()?;
         for (name, value) in prefix.environment() {
             self.set(name, value);
         }
+        self.prefix = Some(prefix);
         self.set("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
         self.set("FREEWHEEL_DESKTOP", "wine");
         // Wine opens its desktop for the first window, which rundll32 makes, and closes it soon after the
         // last program. The idle shell keeps it open between tests.
-        let mut shell = prefix.command("wine", &["cmd", "/k", "start /wait rundll32 & echo opened"]);
-        self.prefix = Some(prefix);
-        let (shell, ()) = server::start(self.enter(&mut shell), folder, |printed| {
-            printed.contains("opened").then_some(())
+        let mut shell = Command::new("wine");
+        shell.args(["cmd", "/k", "start /wait rundll32 & echo opened"]);
+        self.launch(&mut shell, |printed| printed.contains("opened").then_some(()))
+    }
+
+    fn start_xvfb(&mut self) -> Result<()> {
+        packages::ensure(&[packages::XVFB])?;
+        let mut xvfb = Command::new("Xvfb");
+        // Xvfb picks a free display number, and prints it once it accepts clients.
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"]);
+        xvfb.arg(format!("{SCREEN_WIDTH}x{SCREEN_HEIGHT}x24"));
+        let (xvfb, display) = server::start(&mut xvfb, self.folder.path(), |printed| {
+            printed.strip_suffix('\n').map(|number| format!(":{number}"))
         })?;
-        self.clients.push(shell);
+        self.environment.extend([("WAYLAND_DISPLAY", None), ("WAYLAND_SOCKET", None)]);
+        self.set("DISPLAY", &display);
+        self.set("FREEWHEEL_INJECT_DISPLAY", &display);
+        self.xvfb = Some((xvfb, display));
         Ok(())
     }
 
-    fn start_openbox(&mut self, folder: &Path) -> Result<()> {
+    fn start_openbox(&mut self) -> Result<()> {
         packages::ensure(&[packages::X11])?;
+        self.set("FREEWHEEL_DESKTOP", "x11");
         let mut openbox = Command::new("openbox");
         openbox.args(["--sm-disable", "--startup", "echo managing"]);
         // The user's own key bindings and focus rules stay out of the tests.
-        openbox.env("XDG_CONFIG_HOME", folder).env("XDG_CACHE_HOME", folder);
-        let (openbox, ()) = server::start(self.enter(&mut openbox), folder, |printed| {
-            printed.contains("managing").then_some(())
-        })?;
-        self.clients.push(openbox);
-        self.set("FREEWHEEL_DESKTOP", "x11");
-        Ok(())
+        openbox.env("XDG_CONFIG_HOME", self.folder.path()).env("XDG_CACHE_HOME", self.folder.path());
+        self.launch(&mut openbox, |printed| printed.contains("managing").then_some(()))
     }
 
-    fn start_weston(&mut self, folder: &Path) -> Result<()> {
+    fn start_weston(&mut self) -> Result<()> {
         const SOCKET: &str = "wayland-freewheel";
         packages::ensure(&[packages::WAYLAND])?;
-        self.set("XDG_RUNTIME_DIR", folder);
+        let folder = self.folder.path().to_owned();
+        self.set("XDG_RUNTIME_DIR", &folder);
         let mut weston = Command::new("weston");
         // Wayland tells no client where it is. The kiosk shell puts every window at the origin.
         weston.args(["--backend=x11-backend.so", "--shell=kiosk-shell.so", "--use-pixman", "--no-config"]);
         weston.args(["--idle-time=0", &format!("--socket={SOCKET}")]);
         weston.args([format!("--width={SCREEN_WIDTH}"), format!("--height={SCREEN_HEIGHT}")]);
-        let (weston, ()) =
-            server::start(self.enter(&mut weston), folder, |_| folder.join(SOCKET).exists().then_some(()))?;
-        self.clients.push(weston);
+        self.launch(&mut weston, |_| folder.join(SOCKET).exists().then_some(()))?;
         self.environment.push(("DISPLAY", None));
         self.set("WAYLAND_DISPLAY", SOCKET);
         self.set("FREEWHEEL_DESKTOP", "wayland");
         Ok(())
     }
-}
 
-impl Screen {
-    fn start() -> Result<Self> {
-        packages::ensure(&[packages::XVFB])?;
-        let folder = server::private_folder()?;
-        let mut xvfb = Command::new("Xvfb");
-        // Xvfb picks a free display number, and prints it once it accepts clients.
-        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0"]);
-        xvfb.arg(format!("{SCREEN_WIDTH}x{SCREEN_HEIGHT}x24"));
-        let (xvfb, display) = server::start(&mut xvfb, folder.path(), |printed| {
-            printed.strip_suffix('\n').map(|number| format!(":{number}"))
-        })?;
-        Ok(Self { display, _xvfb: xvfb, folder })
+    fn set(&mut self, name: &'static str, value: impl Into<OsString>) {
+        self.environment.push((name, Some(value.into())));
     }
 }

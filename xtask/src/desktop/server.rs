@@ -28,7 +28,9 @@ pub fn start<T>(
     command.stdin(Stdio::piped()).stdout(File::create(&output)?).stderr(File::create(&errors)?);
     let mut server = Process::spawn(command)?;
     let value = process::poll(&name, START_LIMIT, || match server.exit_status()? {
-        Some(status) => bail!("{name} ended at once ({status}):\n{}", fs::read_to_string(&errors)?),
+        Some(status) => {
+            bail!("{name} ended before it was ready ({status}):\n{}", fs::read_to_string(&errors)?)
+        }
         None => Ok(ready(&fs::read_to_string(&output)?)),
     })?;
     Ok((server, value))

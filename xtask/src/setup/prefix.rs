@@ -67,7 +67,7 @@ impl Prefix {
 
     /// A command in this prefix with no display. Its output is discarded, because Wine's services inherit
     /// it, and a pipe would never close.
-    pub fn command(&self, program: &str, args: &[&str]) -> Command {
+    fn command(&self, program: &str, args: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(args).envs(self.environment()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());

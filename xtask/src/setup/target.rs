@@ -46,9 +46,10 @@ pub fn build_windows_sysroot() -> Result<PathBuf> {
     if sysroot.exists() {
         return Ok(sysroot);
     }
-    let scratch = tempfile::tempdir_in(cache_dir()?)?;
+    // Not built in the cache, whose path may hold a space, which MinGW's dlltool cannot take.
+    let (scratch, staging) = (tempfile::tempdir()?, tempfile::tempdir_in(cache_dir()?)?);
     shell.change_dir(library_source(&shell, scratch.path())?);
-    let (build, staged) = (scratch.path().join("build"), scratch.path().join("sysroot"));
+    let (build, staged) = (scratch.path().join("build"), staging.path().join("sysroot"));
     step("Building the standard library for Windows (a minute or two)", || {
         shell.set_var("RUSTC_BOOTSTRAP", "1");
         shell.set_var("RUSTFLAGS", "-Zforce-unstable-if-unmarked -Cembed-bitcode=yes");
