@@ -1,0 +1,9 @@
+//! What the test suites share.
+#![allow(dead_code, reason = "each suite uses its own part")]
+
+mod log;
+mod stage;
+mod user;
+
+pub use log::{Log, key_down, key_up};
+pub use stage::Stage;
