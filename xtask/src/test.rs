@@ -66,11 +66,7 @@ impl Suite {
     fn run(self) -> Result<()> {
         match self {
             Self::Plain => without_desktop(&Cargo::host(), &["test", "--workspace", "--all-features"]),
-            Self::Loom => {
-                // Its own folder, or the flag would rebuild everything on each switch.
-                let folder = format!("--target-dir={}", target_dir().join("loom").display());
-                without_desktop(&Cargo::host().with_flag("--cfg=loom"), &["test", &folder, "--lib", "loom"])
-            }
+            Self::Loom => under_loom(),
             Self::Wine => on_desktop(Kind::Wine, "--tests", "--include-ignored"),
             Self::X11 => on_desktop(Kind::X11, "--test=*", "--ignored"),
             Self::Wayland => on_desktop(Kind::Wayland, "--test=*", "--ignored"),
@@ -81,6 +77,17 @@ impl Suite {
 fn without_desktop(cargo: &Cargo, args: &[&str]) -> Result<()> {
     cargo.build([args, &["--no-run"]].concat())?;
     process::run(cargo.command(args).arg("--no-fail-fast"), RUN_LIMIT)
+}
+
+fn under_loom() -> Result<()> {
+    // Its own folder, or the flag would rebuild everything on each switch.
+    let folder = format!("--target-dir={}", target_dir().join("loom").display());
+    let (cargo, args) = (Cargo::host().with_flag("--cfg=loom"), ["test", &folder, "--lib", "loom"]);
+    without_desktop(&cargo, &args)?;
+    // A filter that matches nothing passes too.
+    let listing = cargo.command(args).args(["--", "--list"]).output()?.stdout;
+    ensure!(String::from_utf8_lossy(&listing).contains(": test"), "no test has `loom` in its path");
+    Ok(())
 }
 
 fn on_desktop(kind: Kind, targets: &str, filter: &str) -> Result<()> {
