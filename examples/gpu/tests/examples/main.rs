@@ -1,0 +1,117 @@
+//! Each example, run as a user runs it and judged by the pixels on the screen.
+
+mod picture;
+#[cfg_attr(windows, path = "win32.rs")]
+#[cfg_attr(not(windows), path = "x11.rs")]
+mod system;
+
+use std::process::{Child, Command};
+use std::thread::sleep;
+use std::time::Duration;
+
+use freewheel_rig::{Desktop, example, wait_for, wait_until};
+use picture::wait_for_moving_scene;
+use system::{Screen, Window};
+
+/// Enough sizes that many arrive in the middle of a frame.
+const STORM_STEPS: i32 = 60;
+/// Shorter than a frame.
+const STORM_PAUSE: Duration = Duration::from_millis(5);
+/// Long enough for many frames.
+const DWELL: Duration = Duration::from_millis(500);
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn wgpu_fills_its_window_whatever_the_user_does() {
+    put_through_its_paces("wgpu", "freewheel: wgpu");
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn opengl_fills_its_window_whatever_the_user_does() {
+    put_through_its_paces("opengl", "freewheel: OpenGL");
+}
+
+#[cfg(windows)]
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn d3d11_fills_its_window_whatever_the_user_does() {
+    put_through_its_paces("d3d11", "freewheel: Direct3D 11");
+}
+
+#[cfg(not(windows))]
+#[test]
+#[ignore = "needs the built examples: run cargo xtask test"]
+fn d3d11_says_that_it_needs_windows() {
+    let output = Command::new(example("d3d11")).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("only on Windows"));
+}
+
+fn put_through_its_paces(name: &str, title: &str) {
+    let desktop = Desktop::take();
+    let screen = Screen::open();
+    let program = Program(Command::new(example(name)).spawn().unwrap());
+
+    // There the user can do nothing to a window but type: it fills the screen and has no frame.
+    #[cfg(not(windows))]
+    if std::env::var("FREEWHEEL_DESKTOP").is_ok_and(|desktop| desktop == "wayland") {
+        wait_for_moving_scene("at the start", &screen, || screen.area());
+        desktop.tap(freewheel_rig::Code::Escape);
+        return program.expect_success();
+    }
+
+    let window = Window::find(&screen, title);
+    let expect_scene = |when| wait_for_moving_scene(when, &screen, || window.content());
+    let resize = |width, height| {
+        window.resize(width, height);
+        wait_until(&format!("a size of {width}x{height}"), || window.content().size() == (width, height));
+    };
+    expect_scene("at the start");
+
+    for step in 0..STORM_STEPS {
+        window.resize(150 + step * 97 % 400, 1 + step * 61 % 300);
+        sleep(STORM_PAUSE);
+    }
+    resize(300, 420);
+    expect_scene("after a storm of resizes");
+
+    // The second drag ends too near its start for a deferred swap chain to follow before the release.
+    for last_steps in [20, 6] {
+        let before = window.content().size();
+        window.drag_corner(&desktop, last_steps, || expect_scene("while the border is held"));
+        assert_ne!(window.content().size(), before, "the drag resized nothing");
+        expect_scene("after a drag");
+        picture::wait_for_sharp_marker(&screen, window.content());
+    }
+
+    resize(400, system::LEAST_HEIGHT);
+    sleep(DWELL);
+    resize(420, 260);
+    expect_scene("after having no height");
+
+    window.minimize();
+    sleep(DWELL);
+    window.restore();
+    expect_scene("after being minimised");
+
+    window.close();
+    program.expect_success();
+}
+
+/// A running example. A test that fails ends it.
+struct Program(Child);
+
+impl Program {
+    fn expect_success(mut self) {
+        let status = wait_for("the example to exit", || self.0.try_wait().unwrap());
+        assert!(status.success(), "the example ended with {status}");
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}

@@ -1,0 +1,73 @@
+//! Recognises the scene on the screen.
+
+use freewheel_rig::{wait_for, wait_until};
+use scene::{BACKDROP, MARKER, MARKER_WIDTH, RING_RADIUS};
+
+use crate::system::Screen;
+
+/// The wheel must be seen in this many positions. Two could be one frame and its predecessor.
+const POSITIONS: usize = 4;
+
+/// A rectangle in screen pixels.
+#[derive(Clone, Copy, Debug)]
+pub struct Area {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Area {
+    pub fn size(self) -> (i32, i32) {
+        (self.width, self.height)
+    }
+
+    /// A pixel this far inside each edge.
+    fn inside_edges(self, depth: i32) -> [(i32, i32); 4] {
+        let Self { x, y, width, height } = self;
+        let (column, row) = (x + width / 8, y + height / 8);
+        [
+            (x + depth, row),
+            (x + width - 1 - depth, row),
+            (column, y + depth),
+            (column, y + height - 1 - depth),
+        ]
+    }
+
+    /// A pixel in each direction from the centre, at this share of the ring's radius.
+    fn around_centre(self, share: f32) -> [(i32, i32); 4] {
+        let (x, y) = (self.x + self.width / 2, self.y + self.height / 2);
+        let reach = (share * RING_RADIUS * self.width.min(self.height) as f32).round() as i32;
+        [(x - reach, y), (x + reach - 1, y), (x, y - reach), (x, y + reach - 1)]
+    }
+}
+
+/// Waits until the marker lines all four edges, the ring is round and centred, and the wheel turns.
+pub fn wait_for_moving_scene(when: &str, screen: &Screen, content: impl Fn() -> Area) {
+    let mut seen = Vec::new();
+    while seen.len() < POSITIONS {
+        let what = format!("position {} of the scene, filling its window {when}", seen.len() + 1);
+        let wheel = wait_for(&what, || {
+            let area = content();
+            let fits = shows(screen, area.inside_edges(1), MARKER)
+                && shows(screen, area.inside_edges(2 * MARKER_WIDTH as i32), BACKDROP)
+                && shows(screen, area.around_centre(1.0), MARKER);
+            let wheel = || [0.2, 0.6].map(|share| area.around_centre(share).map(|point| screen.pixel(point)));
+            fits.then(wheel).filter(|wheel| !seen.contains(wheel))
+        });
+        seen.push(wheel);
+    }
+}
+
+/// Waits until the marker ends exactly where it should, which it does not in stretched buffers.
+pub fn wait_for_sharp_marker(screen: &Screen, area: Area) {
+    let width = MARKER_WIDTH as i32;
+    wait_until("buffers of the window's size", || {
+        shows(screen, area.inside_edges(width - 1), MARKER)
+            && shows(screen, area.inside_edges(width), BACKDROP)
+    });
+}
+
+fn shows(screen: &Screen, points: [(i32, i32); 4], color: [u8; 3]) -> bool {
+    points.into_iter().all(|point| screen.pixel(point) == color)
+}
