@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use crate::cargo::{Cargo, target_dir};
 use crate::desktop::{Desktop, Kind};
 use crate::process::{self, RUN_LIMIT};
+use crate::setup::packages;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,15 +28,19 @@ enum Suite {
     X11,
     /// The desktop tests on weston.
     Wayland,
+    /// The GPU examples, on each of those desktops.
+    Gpu,
 }
 
 /// The library, and the rig, whose own tests show that its input and gestures work on this desktop.
 const DESKTOP_PACKAGES: [&str; 4] = ["-p", "freewheel", "-p", "freewheel-rig"];
+/// Always built alone: beside another package, shared features would differ and wgpu would be built again.
+const GPU_EXAMPLES: &str = "freewheel-gpu-examples";
 
 pub fn run(options: &Options) -> Result<()> {
     let suites = match options.only.as_slice() {
         [] if cfg!(target_os = "linux") => Suite::value_variants(),
-        [] if cfg!(windows) => &[Suite::Plain, Suite::Loom, Suite::Wine],
+        [] if cfg!(windows) => &[Suite::Plain, Suite::Loom, Suite::Wine, Suite::Gpu],
         [] => &[Suite::Plain, Suite::Loom],
         chosen => chosen,
     };
@@ -65,11 +70,15 @@ impl Suite {
 
     fn run(self) -> Result<()> {
         match self {
-            Self::Plain => without_desktop(&Cargo::host(), &["test", "--workspace", "--all-features"]),
+            Self::Plain => without_desktop(
+                &Cargo::host(),
+                &["test", "--workspace", "--all-features", "--exclude", GPU_EXAMPLES],
+            ),
             Self::Loom => under_loom(),
-            Self::Wine => on_desktop(Kind::Wine, "--tests", "--include-ignored"),
-            Self::X11 => on_desktop(Kind::X11, "--test=*", "--ignored"),
-            Self::Wayland => on_desktop(Kind::Wayland, "--test=*", "--ignored"),
+            Self::Wine => on_desktop(Kind::Wine, &DESKTOP_PACKAGES, "--tests", &["--include-ignored"]),
+            Self::X11 => on_desktop(Kind::X11, &DESKTOP_PACKAGES, "--test=*", &["--ignored"]),
+            Self::Wayland => on_desktop(Kind::Wayland, &DESKTOP_PACKAGES, "--test=*", &["--ignored"]),
+            Self::Gpu => gpu_examples(),
         }
     }
 }
@@ -90,12 +99,22 @@ fn under_loom() -> Result<()> {
     Ok(())
 }
 
-fn on_desktop(kind: Kind, targets: &str, filter: &str) -> Result<()> {
+fn gpu_examples() -> Result<()> {
+    let test = |kind, filter| on_desktop(kind, &["-p", GPU_EXAMPLES], "--test=*", filter);
+    if cfg!(windows) {
+        println!("NOT TESTED: wgpu and OpenGL, because Windows comes with no software driver for them");
+        return test(Kind::Wine, &["--ignored", "d3d11"]);
+    }
+    packages::ensure(&[packages::MESA])?;
+    [Kind::Wine, Kind::X11, Kind::Wayland].into_iter().try_for_each(|kind| test(kind, &["--ignored"]))
+}
+
+fn on_desktop(kind: Kind, packages: &[&str], targets: &str, filter: &[&str]) -> Result<()> {
     let cargo = kind.cargo()?;
-    let select = |verb, targets| [&[verb, "--all-features", targets], &DESKTOP_PACKAGES[..]].concat();
+    let select = |verb, targets| [&[verb, "--all-features", targets], packages].concat();
     cargo.build(select("build", "--examples"))?;
     cargo.build([select("test", targets), vec!["--no-run"]].concat())?;
     let desktop = Desktop::start(kind)?;
     let mut command = cargo.command(select("test", targets));
-    process::run(desktop.enter(command.args(["--no-fail-fast", "--", filter])), RUN_LIMIT)
+    process::run(desktop.enter(command.args(["--no-fail-fast", "--"]).args(filter)), RUN_LIMIT)
 }

@@ -21,6 +21,19 @@ pub const X11: Need = Need {
     debian: &["openbox", "libxkbcommon-x11-0", "libx11-xcb1", "libxcursor1", "libxi6", "libxrandr2"],
 };
 pub const WAYLAND: Need = Need { programs: &["weston"], debian: &["weston"] };
+/// Vulkan and OpenGL in software. Wine builds its Direct3D on them.
+pub const MESA: Need = Need {
+    programs: &[],
+    debian: &[
+        "mesa-vulkan-drivers",
+        "libvulkan1",
+        "libgl1",
+        "libegl1",
+        "libgl1-mesa-dri",
+        "libwayland-egl1",
+        "libxrender1",
+    ],
+};
 
 pub fn ensure(needs: &[Need]) -> Result<()> {
     let shell = Shell::new()?;
@@ -53,7 +66,8 @@ fn missing_packages(shell: &Shell, needs: &[Need]) -> Result<Vec<&'static str>> 
     let listing = cmd!(shell, "dpkg-query --show --showformat {format}").read()?;
     let installed: Vec<_> = listing.lines().filter_map(|line| line.strip_prefix("installed ")).collect();
     // A program from elsewhere, such as WineHQ's own Wine, would clash with Debian's package of it.
-    let from_elsewhere = |need: &Need| has_programs(need) && !installed.contains(&need.debian[0]);
+    let from_elsewhere =
+        |need: &Need| !need.programs.is_empty() && has_programs(need) && !installed.contains(&need.debian[0]);
     let wanted = needs.iter().filter(|need| !from_elsewhere(need)).flat_map(|need| need.debian);
     Ok(wanted.copied().filter(|package| !installed.contains(package)).collect())
 }
