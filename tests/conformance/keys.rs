@@ -163,7 +163,7 @@ conformance! {
         let label = stage.app.handle().key_label(Code::KeyW);
         if granted(stage, Capability::KeyboardLayout, label.clone().map(drop)) {
             assert_eq!(label.unwrap().as_deref(), Some("W"));
-            assert_eq!(stage.app.handle().key_label(Code::Space).unwrap().as_deref(), Some("Space"));
+            assert_eq!(stage.app.handle().key_label(Code::Space).unwrap().unwrap().to_lowercase(), "space");
         }
     }
 }

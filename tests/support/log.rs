@@ -42,6 +42,10 @@ impl Log {
         self.kinds().filter_map(change).collect()
     }
 
+    pub fn forget(&mut self, code: Code) {
+        self.0.retain(|event| !matches!(event.kind, EventKind::Key(key) if key.code == code));
+    }
+
     pub fn released(&self, control: impl Into<Control>) -> bool {
         self.changes().contains(&(control.into(), false))
     }

@@ -28,6 +28,9 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// A key that no test needs for anything else.
+    pub const MARK: Code = Code::F9;
+
     pub fn headless() -> Self {
         let (app, desktop) = Headless::start().unwrap();
         Self::set(app, User::Headless { desktop, pointer: Default::default() })
@@ -152,10 +155,9 @@ impl Stage {
     /// Runs frames until all input so far has arrived, which a tap of a spare key marks.
     #[track_caller]
     pub fn catch_up(&mut self) {
-        const MARK: Code = Code::F9;
-        self.tap(MARK);
-        self.until("the marking key arrives", |log| log.released(MARK));
-        self.log.0.retain(|event| !matches!(event.kind, EventKind::Key(key) if key.code == MARK));
+        self.tap(Self::MARK);
+        self.until("the marking key arrives", |log| log.released(Self::MARK));
+        self.log.forget(Self::MARK);
     }
 
     /// Waits until the event thread has carried out the wishes so far.

@@ -81,7 +81,7 @@ fn precedes_alt_graph(message: Message) -> bool {
 impl EventThread {
     pub(super) fn on_key(&self, pane: &Pane, message: Message) {
         let (virtual_key, pressed) = (message.virtual_key(), message.is_key_down());
-        pane.text.injected.set(virtual_key == VK_PACKET);
+        pane.text.press_was_kept.set(false);
         // One is text with no key behind it, and the other a key that the IME has used up.
         if virtual_key == VK_PACKET || (virtual_key == VK_PROCESSKEY && pressed) {
             return;
@@ -125,6 +125,7 @@ impl EventThread {
         self.hold(Down { window: pane.id, code, key, virtual_key }, false);
         let types = matches!(key, Key::Character(_) | Key::Named(NamedKey::Dead));
         if types && message.id == WM_KEYDOWN && !pane.text.on.get() {
+            pane.text.press_was_kept.set(true);
             self.link.report_stroke(pane.id, Stroke::Untranslated(press.to_bits()));
         }
     }

@@ -19,8 +19,8 @@ use crate::input::Stroke;
 #[derive(Default)]
 pub(super) struct Text {
     pub(super) on: Cell<bool>,
-    /// The last key was `VK_PACKET`, whose character cannot be recovered later.
-    pub(super) injected: Cell<bool>,
+    /// The last key message was a press that has been kept, to be translated later if need be.
+    pub(super) press_was_kept: Cell<bool>,
     /// The last key message was the false Ctrl that comes before AltGr.
     pub(super) alt_graph_follows: Cell<bool>,
     high_surrogate: Cell<Option<u16>>,
@@ -42,6 +42,7 @@ fn byte_offset(units: &[u16], index: usize) -> usize {
 
 impl EventThread {
     /// Whether to call `TranslateMessage`. Alt+Space needs it, and so may windows that are not ours.
+    /// The character of a `VK_PACKET` could not be recovered later.
     pub(super) fn needs_translation(&self, message: &MSG) -> bool {
         match message.message {
             WM_SYSKEYDOWN | WM_SYSKEYUP => true,
@@ -69,8 +70,8 @@ impl Pane {
     }
 
     pub(super) fn on_character(&self, message: Message) {
-        // A dialog's loop translates our keys whether we like it or not. Those have been kept already.
-        if (self.text.on.get() || self.text.injected.get())
+        // A dialog's loop translates our keys whether we like it or not, which must not double them.
+        if !self.text.press_was_kept.get()
             && let Some(character) = join_surrogates(&self.text.high_surrogate, message.wparam as u16)
         {
             self.link.report_stroke(self.id, Stroke::Character(character));
