@@ -14,7 +14,6 @@ use crate::{Control, Delta, Event, EventKind, KeyEvent, Time, WindowId};
 pub(crate) enum Stroke {
     Character(char),
     /// A press that only the backend can translate, in its own encoding.
-    #[cfg_attr(not(any(windows, test)), expect(dead_code, reason = "other systems always translate"))]
     Untranslated(u32),
 }
 
@@ -60,7 +59,7 @@ impl Queue {
             }
             EventKind::Button(button) => self.stimulate(time, window, Stimulus::Button(button)),
             EventKind::ModifiersChanged(latched) => {
-                self.latched = latched;
+                self.latched = latched - self.held.modifiers();
                 self.announce_modifiers(time, window);
             }
             EventKind::Text(text) => {

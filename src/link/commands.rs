@@ -32,6 +32,14 @@ pub(crate) enum Wish {
     Caret(Position, Size),
 }
 
+impl Wish {
+    /// Joins the end of `wishes`, in place of any of its kind.
+    pub(crate) fn supersede(self, wishes: &mut Vec<Self>) {
+        wishes.retain(|earlier| mem::discriminant(earlier) != mem::discriminant(&self));
+        wishes.push(self);
+    }
+}
+
 pub(super) type Job = Box<dyn FnOnce(&dyn Platform) + Send>;
 
 pub(super) enum Command {

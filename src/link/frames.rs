@@ -233,6 +233,7 @@ impl Link {
             if !surface.state.is_showing() || window.throttled.is_some_and(|(other, _)| other != frame) {
                 return None;
             }
+            window.drawables += 1;
             window.handshake.hand_out(surface.state.generation);
             match state.frames.in_flight.last_mut() {
                 Some((newest, drawables)) if *newest == frame => *drawables += 1,
@@ -243,6 +244,12 @@ impl Link {
             }
             Some(surface)
         })
+    }
+
+    /// Whether a renderer may be about to present to this window.
+    #[cfg(not(windows))]
+    pub(crate) fn has_drawables(&self, id: WindowId) -> bool {
+        self.read(|state| state.windows.get(&id).is_some_and(|window| window.drawables > 0))
     }
 
     /// A drawable was presented or dropped.
@@ -276,6 +283,7 @@ impl super::State {
 
 impl Record {
     fn finish(&mut self, surface: &Surface, presented: bool) {
+        self.drawables = self.drawables.saturating_sub(1);
         self.handshake.finish(surface.state.generation, presented);
         if presented {
             self.last_presented = Some(surface.frame);

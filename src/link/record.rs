@@ -1,7 +1,5 @@
 //! What is known and wished of one window, and the policy that joins the two.
 
-use std::mem::discriminant;
-
 use dpi::{PhysicalPosition, PhysicalSize};
 
 use super::Wish;
@@ -69,6 +67,8 @@ pub(super) struct Record {
     /// The frame that drew last, and when, until the compositor asks for another.
     pub(super) throttled: Option<(u64, Time)>,
     pub(super) last_presented: Option<u64>,
+    /// How many of its drawables are live.
+    pub(super) drawables: usize,
 }
 
 impl Record {
@@ -78,8 +78,7 @@ impl Record {
     }
 
     pub(super) fn wish(&mut self, wish: Wish) {
-        self.wishes.retain(|earlier| discriminant(earlier) != discriminant(&wish));
-        self.wishes.push(wish);
+        wish.supersede(&mut self.wishes);
     }
 
     pub(super) fn can_redraw(&self) -> bool {

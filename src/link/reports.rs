@@ -33,15 +33,10 @@ impl Link {
         self.read(|state| state.input.modifiers())
     }
 
-    /// The window has lost the pointer, so its buttons will report no release.
-    #[cfg_attr(
-        not(windows),
-        expect(dead_code, reason = "other systems keep a pressed pointer with its window")
-    )]
-    pub(crate) fn report_capture_lost(&self, id: WindowId) {
+    /// The window has lost the pointer or the keyboard, so the `lost` controls will report no release.
+    pub(crate) fn report_lost(&self, id: WindowId, lost: impl Fn(Control) -> bool) {
         let now = self.now();
-        let buttons = |owner, control| owner == id && matches!(control, Control::Button(_));
-        self.update(|state| state.input.release(now, buttons));
+        self.update(|state| state.input.release(now, |owner, control| owner == id && lost(control)));
     }
 
     /// The compositor wants another frame of this window.

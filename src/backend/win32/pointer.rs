@@ -48,7 +48,7 @@ impl Pane {
 
     pub(super) fn on_capture_changed(&self, message: Message) {
         if message.lparam as HWND != self.hwnd && self.pointer.captured.take() {
-            self.link.report_capture_lost(self.id);
+            self.link.report_lost(self.id, |control| matches!(control, crate::Control::Button(_)));
             self.track_leaving();
         }
     }
