@@ -1,0 +1,117 @@
+//! Wayland's frame callbacks, by which a compositor asks for the next frame of a window that can be seen.
+//!
+//! A callback is requested when a drawable is handed out, and travels with the renderer's commit. winit
+//! does not report it, but holds back `RedrawRequested` until it has come. So the first such event after
+//! the event thread has heard of a present is the callback, and any other means nothing.
+//!
+//! An app may say that it presented without having committed anything, and then no answer comes. If its
+//! window shows, we commit for it after a while, and a compositor answers that only if the window can be
+//! seen. If its window never had a picture, no compositor answers at all, so it is not made to wait.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use raw_window_handle::{HandleError, HasWindowHandle, WindowHandle};
+use winit::window::Window;
+
+use super::Connection;
+use super::pane::Pane;
+use super::thread::Message;
+use crate::backend::NativeWindow;
+
+/// A callback that takes longer than this, three refreshes at 60 Hz, is probably not on its way.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+/// The part of a window that the app holds.
+pub(super) struct Surface {
+    pub(super) window: Arc<Window>,
+    pub(super) connection: Connection,
+    /// The app has presented, and yet the window has never shown.
+    blank: Arc<AtomicBool>,
+}
+
+impl Surface {
+    pub(super) fn new(window: Arc<Window>, connection: Connection) -> Self {
+        Self { window, connection, blank: Arc::default() }
+    }
+}
+
+impl NativeWindow for Surface {
+    fn has_frame_callbacks(&self) -> bool {
+        self.connection.system.has_frame_callbacks() && !self.blank.load(Ordering::Relaxed)
+    }
+
+    fn will_present(&self) {
+        if self.connection.system.has_frame_callbacks() {
+            self.window.pre_present_notify();
+        }
+    }
+
+    fn did_present(&self) {
+        if self.connection.system.has_frame_callbacks() {
+            self.connection.send(Message::Presented(self.window.id()));
+        }
+    }
+}
+
+impl HasWindowHandle for Surface {
+    fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
+        self.window.window_handle()
+    }
+}
+
+pub(super) struct FrameCallback {
+    blank: Arc<AtomicBool>,
+    has_shown: bool,
+    awaited: bool,
+    /// When to stop waiting and do something.
+    due: Option<Instant>,
+}
+
+impl FrameCallback {
+    pub(super) fn new(surface: &Surface) -> Self {
+        Self { blank: Arc::clone(&surface.blank), has_shown: false, awaited: false, due: None }
+    }
+}
+
+impl Pane {
+    pub(super) fn on_presented(&mut self) {
+        self.frame_callback.awaited = true;
+        self.window.request_redraw();
+        if self.frame_callback.blank.load(Ordering::Relaxed) {
+            self.release_if_blank();
+        } else {
+            self.frame_callback.due = Some(Instant::now() + PATIENCE);
+        }
+    }
+
+    pub(super) fn on_frame_callback(&mut self) {
+        let callback = &mut self.frame_callback;
+        if std::mem::take(&mut callback.awaited) {
+            (callback.has_shown, callback.due) = (true, None);
+            callback.blank.store(false, Ordering::Relaxed);
+            self.link.report_frame_callback(self.id);
+        }
+    }
+
+    /// Acts on a callback that is overdue, or says when it will be.
+    pub(super) fn chase_frame_callback(&mut self, now: Instant) -> Option<Instant> {
+        let overdue = self.frame_callback.due.take_if(|due| *due <= now).is_some();
+        // With no drawable out, this commit cannot fall in the middle of a renderer's.
+        if overdue && !self.release_if_blank() && self.is_shown() && !self.link.has_drawables(self.id) {
+            self.system.commit(&self.window);
+        }
+        self.frame_callback.due
+    }
+
+    fn release_if_blank(&mut self) -> bool {
+        let callback = &mut self.frame_callback;
+        callback.has_shown |= self.window.current_monitor().is_some();
+        callback.blank.store(!callback.has_shown, Ordering::Relaxed);
+        if !callback.has_shown {
+            self.link.report_frame_callback(self.id);
+        }
+        !callback.has_shown
+    }
+}

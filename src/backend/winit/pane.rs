@@ -1,0 +1,226 @@
+//! A window as the event thread knows it: its events, its wishes and its geometry.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use dpi::{PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::Window;
+
+use super::frame_callback::{FrameCallback, Surface};
+use super::keyboard::Keyboard;
+use super::monitor;
+use super::pointer::Pointer;
+use super::system::System;
+use super::text::Text;
+use crate::link::{Link, Wish};
+use crate::{EventKind, WindowId};
+
+/// How long a new scale waits for the size that goes with it, which a window manager may never grant.
+const RESCALE_PATIENCE: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visibility {
+    Hidden,
+    Shown,
+    /// Closed, but the system cannot hide it yet.
+    Closing,
+    Closed,
+}
+
+pub(super) struct Pane {
+    pub(super) link: Arc<Link>,
+    pub(super) id: WindowId,
+    /// Outlives the app's reference, so that the window is destroyed on this thread.
+    pub(super) window: Arc<Window>,
+    pub(super) system: &'static dyn System,
+    pub(super) keyboard: Keyboard,
+    pub(super) text: Text,
+    pub(super) pointer: Pointer,
+    pub(super) frame_callback: FrameCallback,
+    visibility: Visibility,
+    /// Wishes that a window manager ignores until the window shows.
+    postponed: Vec<Wish>,
+    size: PhysicalSize<u32>,
+    scale: f64,
+    /// When the scale changed, until that has been reported.
+    rescaled: Option<Instant>,
+}
+
+impl Pane {
+    pub(super) fn new(link: Arc<Link>, id: WindowId, surface: &Surface) -> Self {
+        let window = &surface.window;
+        let mut pane = Self {
+            link,
+            id,
+            window: Arc::clone(window),
+            system: surface.connection.system,
+            keyboard: Keyboard::default(),
+            text: Text::default(),
+            pointer: Pointer::default(),
+            frame_callback: FrameCallback::new(surface),
+            visibility: Visibility::Hidden,
+            postponed: Vec::new(),
+            size: window.inner_size(),
+            scale: window.scale_factor(),
+            rescaled: None,
+        };
+        pane.report_size(pane.size);
+        if let Ok(position) = window.outer_position() {
+            pane.report(EventKind::Moved(position));
+        }
+        // Wayland names a window's monitor only once it shows.
+        pane.report_refresh_rate(window.current_monitor().or_else(|| window.available_monitors().next()));
+        pane
+    }
+
+    pub(super) fn report(&self, fact: EventKind) {
+        self.link.report(self.id, fact);
+    }
+
+    pub(super) fn is_shown(&self) -> bool {
+        self.visibility == Visibility::Shown
+    }
+
+    pub(super) fn on_event(&mut self, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested => self.report(EventKind::CloseRequested),
+            WindowEvent::Destroyed => self.on_destroyed(),
+            WindowEvent::Resized(size) => self.on_resized(size),
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
+                (self.scale, self.rescaled) = (scale_factor, Some(Instant::now()));
+            }
+            WindowEvent::Moved(position) => self.report(EventKind::Moved(position)),
+            WindowEvent::RedrawRequested if self.system.has_frame_callbacks() => self.on_frame_callback(),
+            WindowEvent::RedrawRequested => self.report(EventKind::RedrawNeeded),
+            WindowEvent::Focused(focused) => self.on_focus(focused),
+            // winit's own keys for a change of focus come from a later moment than the events around them.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.on_key(&event),
+            WindowEvent::ModifiersChanged(modifiers) => self.on_modifiers(modifiers.state()),
+            WindowEvent::Ime(event) => self.on_ime(event),
+            WindowEvent::CursorEntered { .. } => self.on_pointer_entered(),
+            WindowEvent::CursorLeft { .. } => self.on_pointer_left(),
+            WindowEvent::CursorMoved { position, .. } => self.on_pointer_moved(position),
+            WindowEvent::MouseInput { button, state, .. } => self.on_button(button, state.is_pressed()),
+            WindowEvent::MouseWheel { delta, .. } => self.on_wheel(delta),
+            _ => {}
+        }
+    }
+
+    pub(super) fn grant(&mut self, active: &ActiveEventLoop, wish: Wish) {
+        match wish {
+            _ if self.visibility == Visibility::Closed && !matches!(wish, Wish::Grab(_)) => {}
+            Wish::Minimized(_) | Wish::Maximized(_) | Wish::Focus if !self.is_shown() => self.postpone(wish),
+            Wish::Title(title) => self.window.set_title(&title),
+            Wish::Size(size) => {
+                // Where the client decides its own size, no event follows.
+                if let Some(size) = self.window.request_inner_size(at_least_one_point(size, active)) {
+                    self.report_size(size);
+                }
+            }
+            Wish::Position(position) => self.window.set_outer_position(position),
+            Wish::Visible(true) => {
+                self.visibility = Visibility::Shown;
+                self.window.set_visible(true);
+                std::mem::take(&mut self.postponed).into_iter().for_each(|wish| self.grant(active, wish));
+            }
+            Wish::Visible(false) => {
+                self.visibility = Visibility::Hidden;
+                self.system.hide(&self.window);
+            }
+            Wish::Minimized(minimized) => self.window.set_minimized(minimized),
+            Wish::Maximized(maximized) => self.window.set_maximized(maximized),
+            Wish::Focus => self.system.focus(&self.window),
+            Wish::Close => self.close(),
+            Wish::Cursor(cursor) => self.set_cursor(active, cursor),
+            Wish::Grab(grab) => self.set_grab(grab),
+            Wish::Warp(position) => self.warp(position),
+            Wish::TextInput(on) => self.set_text_input(on),
+            Wish::Caret(position, size) => self.set_caret(position, size),
+            // The thread has one receiver for all its windows.
+            Wish::RawMotion(_) => {}
+        }
+    }
+
+    /// Looks up what has no event, and tries again what could not be done before.
+    pub(super) fn review(&mut self) {
+        match self.visibility {
+            Visibility::Closing => return self.close(),
+            Visibility::Closed => return,
+            Visibility::Shown => self.report_state(),
+            Visibility::Hidden => {}
+        }
+        if self.rescaled.is_some_and(|since| since.elapsed() >= RESCALE_PATIENCE) {
+            self.report_size(self.size);
+        }
+        self.report_refresh_rate(self.window.current_monitor());
+        self.review_locks();
+        self.retry_grab();
+    }
+
+    /// Whether it needs another review even if nothing happens.
+    pub(super) fn is_unsettled(&self) -> bool {
+        match self.visibility {
+            Visibility::Closing => true,
+            Visibility::Closed => false,
+            Visibility::Shown | Visibility::Hidden => self.rescaled.is_some() || self.pointer.awaits_grab(),
+        }
+    }
+
+    fn postpone(&mut self, wish: Wish) {
+        wish.supersede(&mut self.postponed);
+    }
+
+    fn close(&mut self) {
+        // Wayland ends the connection of a client that presents to a surface which it has taken down.
+        if self.system.has_frame_callbacks() && self.link.has_drawables(self.id) {
+            self.visibility = Visibility::Closing;
+        } else {
+            self.visibility = Visibility::Closed;
+            self.system.hide(&self.window);
+        }
+    }
+
+    /// On X11 another program can destroy a window.
+    fn on_destroyed(&mut self) {
+        self.visibility = Visibility::Closed;
+        self.report(EventKind::CloseRequested);
+        self.link.close_window(self.id);
+    }
+
+    fn on_resized(&mut self, size: PhysicalSize<u32>) {
+        if self.is_shown() {
+            self.report_state();
+        }
+        // After a change of scale, X11 repeats the old size before the new one comes.
+        if self.rescaled.is_none() || size != self.size {
+            self.report_size(size);
+        }
+    }
+
+    fn report_size(&mut self, size: PhysicalSize<u32>) {
+        (self.size, self.rescaled) = (size, None);
+        self.report(EventKind::Resized { size, scale: self.scale });
+    }
+
+    fn report_state(&self) {
+        if let Some(minimized) = self.window.is_minimized() {
+            self.report(EventKind::Minimized(minimized));
+        }
+        self.report(EventKind::Maximized(self.window.is_maximized()));
+    }
+
+    fn report_refresh_rate(&self, monitor: Option<winit::monitor::MonitorHandle>) {
+        if let Some(rate) = monitor.as_ref().and_then(monitor::refresh_rate) {
+            self.report(EventKind::RefreshRateChanged(rate));
+        }
+    }
+}
+
+/// winit panics on Wayland at a side that rounds to no logical pixel.
+pub(super) fn at_least_one_point(size: Size, active: &ActiveEventLoop) -> Size {
+    let Size::Physical(PhysicalSize { width, height }) = size else { return size };
+    let point = active.available_monitors().map(|monitor| monitor.scale_factor()).fold(1.0, f64::max) as u32;
+    PhysicalSize::new(width.max(point), height.max(point)).into()
+}

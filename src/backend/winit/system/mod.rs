@@ -1,0 +1,88 @@
+//! What winit leaves out, or leaves different, on each window system, and how its thread begins there.
+
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(not(target_os = "macos"))]
+mod unix;
+#[cfg(not(target_os = "macos"))]
+#[allow(unsafe_code)]
+mod wayland;
+#[cfg(not(target_os = "macos"))]
+mod x11;
+#[cfg(not(target_os = "macos"))]
+#[allow(unsafe_code)]
+mod xlib;
+
+use dpi::{Position, Size};
+use keyboard_types::Modifiers;
+#[cfg(target_os = "macos")]
+use macos as chosen;
+use raw_window_handle::HasDisplayHandle;
+#[cfg(not(target_os = "macos"))]
+use unix as chosen;
+use winit::window::{Window, WindowAttributes};
+
+pub(super) use self::chosen::connect;
+pub(crate) use self::chosen::host;
+use crate::{Capability, Result, WindowOptions};
+
+/// The defaults are what winit does by itself. Only the event thread passes a window.
+pub(super) trait System: HasDisplayHandle + Send + Sync {
+    fn supports(&self, capability: Capability) -> bool;
+
+    fn is_connected(&self) -> bool {
+        true
+    }
+
+    /// Adds the options that only this system has.
+    fn describe(&self, attributes: WindowAttributes, _options: &WindowOptions) -> Result<WindowAttributes> {
+        Ok(attributes)
+    }
+
+    fn set_owner(&self, _window: &Window, _owner: &Window) {}
+
+    fn hide(&self, window: &Window) {
+        window.set_visible(false);
+    }
+
+    fn focus(&self, window: &Window) {
+        window.focus_window();
+    }
+
+    fn has_frame_callbacks(&self) -> bool {
+        false
+    }
+
+    /// Sends off a request for a frame callback that no present has taken along.
+    fn commit(&self, _window: &Window) {}
+
+    /// Caps Lock and Num Lock.
+    fn locks(&self) -> Modifiers {
+        Modifiers::empty()
+    }
+
+    fn allow_ime(&self, window: &Window, on: bool) {
+        window.set_ime_allowed(on);
+    }
+
+    fn place_ime(&self, window: &Window, position: Position, size: Size) {
+        window.set_ime_cursor_area(position, size);
+    }
+
+    fn listen_to_raw_motion(&self, _on: bool) {}
+
+    /// Whether a window that the pointer has left still hears of the buttons that were down.
+    fn drags_outlast_leaving(&self) -> bool {
+        true
+    }
+
+    /// Whether winit reports each notch of the wheel in use twice.
+    fn doubles_notches(&self) -> bool {
+        false
+    }
+
+    /// Whether raw motion arrives twice while the pointer is grabbed.
+    fn doubles_grabbed_motion(&self) -> bool {
+        false
+    }
+}

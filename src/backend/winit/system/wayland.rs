@@ -1,0 +1,180 @@
+//! Wayland. We speak to the compositor over winit's connection, with an event queue of our own.
+
+use std::ffi::c_void;
+use std::ptr::NonNull;
+use std::sync::{Mutex, PoisonError};
+
+use keyboard_types::Modifiers;
+use raw_window_handle::{
+    DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle,
+};
+use wayland_client::backend::{Backend, ObjectId};
+use wayland_client::globals::{GlobalListContents, registry_queue_init};
+use wayland_client::protocol::wl_keyboard::{self, WlKeyboard};
+use wayland_client::protocol::wl_registry::{self, WlRegistry};
+use wayland_client::protocol::wl_seat::{self, WlSeat};
+use wayland_client::protocol::wl_surface::WlSurface;
+use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle, WEnum};
+use wayland_protocols::xdg::shell::client::xdg_toplevel::XdgToplevel;
+use winit::event_loop::OwnedDisplayHandle;
+use winit::platform::wayland::WindowExtWayland;
+use winit::window::{Window, WindowAttributes};
+
+use super::System;
+use super::unix::{Attempt, locks_in, with_app_id};
+use crate::{Capability, Result, WindowOptions};
+
+pub(super) struct Wayland {
+    display: &'static OwnedDisplayHandle,
+    connection: Connection,
+    can_confine: bool,
+    seat: Mutex<(EventQueue<Seat>, Seat)>,
+}
+
+impl Wayland {
+    pub(super) fn new(display: OwnedDisplayHandle) -> Attempt<Self> {
+        let display = &*Box::leak(Box::new(display));
+        let RawDisplayHandle::Wayland(raw) = display.display_handle()?.as_raw() else {
+            return Err("winit has no Wayland connection".into());
+        };
+        // SAFETY: the leaked handle keeps the connection open for good.
+        let backend = unsafe { Backend::from_foreign_display(raw.display.as_ptr().cast()) };
+        let connection = Connection::from_backend(backend);
+        let (globals, mut queue) = registry_queue_init(&connection)?;
+        let can_confine = globals
+            .contents()
+            .with_list(|list| list.iter().any(|global| global.interface == "zwp_pointer_constraints_v1"));
+        // A compositor with no seat has no keys to lock. Version 3 can release a keyboard.
+        _ = globals.bind::<WlSeat, _, _>(&queue.handle(), 3..=3, ());
+        let mut seat = Seat::default();
+        queue.roundtrip(&mut seat)?;
+        Ok(Self { display, connection, can_confine, seat: Mutex::new((queue, seat)) })
+    }
+
+    fn surface(&self, window: &Window) -> Option<WlSurface> {
+        let RawWindowHandle::Wayland(raw) = window.window_handle().ok()?.as_raw() else { return None };
+        // SAFETY: it is the surface of a live window.
+        unsafe { self.adopt(raw.surface) }
+    }
+
+    fn toplevel(&self, window: &Window) -> Option<XdgToplevel> {
+        // SAFETY: it is the toplevel of a live window.
+        unsafe { self.adopt(window.xdg_toplevel()?) }
+    }
+
+    /// # Safety
+    /// `object` must be a live `wl_proxy` that winit made, so that its destruction is tracked.
+    unsafe fn adopt<T: Proxy>(&self, object: NonNull<c_void>) -> Option<T> {
+        // SAFETY: the caller's promise.
+        let id = unsafe { ObjectId::from_ptr(T::interface(), object.as_ptr().cast()) };
+        T::from_id(&self.connection, id.ok()?).ok()
+    }
+}
+
+impl System for Wayland {
+    fn supports(&self, capability: Capability) -> bool {
+        capability == Capability::ConfineCursor && self.can_confine
+    }
+
+    fn is_connected(&self) -> bool {
+        self.connection.flush().is_ok()
+    }
+
+    fn describe(&self, attributes: WindowAttributes, options: &WindowOptions) -> Result<WindowAttributes> {
+        Ok(with_app_id(attributes, options))
+    }
+
+    fn set_owner(&self, window: &Window, owner: &Window) {
+        if let Some(toplevel) = self.toplevel(window) {
+            toplevel.set_parent(self.toplevel(owner).as_ref());
+        }
+    }
+
+    /// A surface with no picture does not show. It cannot be shown again without winit's help.
+    fn hide(&self, window: &Window) {
+        if let Some(surface) = self.surface(window) {
+            surface.attach(None, 0, 0);
+            surface.commit();
+        }
+    }
+
+    fn has_frame_callbacks(&self) -> bool {
+        true
+    }
+
+    fn commit(&self, window: &Window) {
+        if let Some(surface) = self.surface(window) {
+            surface.commit();
+        }
+    }
+
+    /// winit has read our events from the socket along with its own.
+    fn locks(&self) -> Modifiers {
+        let (queue, seat) = &mut *self.seat.lock().unwrap_or_else(PoisonError::into_inner);
+        // A broken connection ends winit's loop too.
+        _ = queue.dispatch_pending(seat);
+        seat.locks
+    }
+
+    fn drags_outlast_leaving(&self) -> bool {
+        false
+    }
+}
+
+impl HasDisplayHandle for Wayland {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        self.display.display_handle()
+    }
+}
+
+/// Listens to the keyboard a second time, for the lock keys that winit does not pass on.
+#[derive(Default)]
+struct Seat {
+    keyboard: Option<WlKeyboard>,
+    locks: Modifiers,
+}
+
+impl Dispatch<WlSeat, ()> for Seat {
+    fn event(
+        this: &mut Self,
+        seat: &WlSeat,
+        event: wl_seat::Event,
+        _: &(),
+        _: &Connection,
+        queue: &QueueHandle<Self>,
+    ) {
+        let wl_seat::Event::Capabilities { capabilities: WEnum::Value(devices) } = event else { return };
+        if devices.contains(wl_seat::Capability::Keyboard) {
+            this.keyboard.get_or_insert_with(|| seat.get_keyboard(queue, ()));
+        } else if let Some(keyboard) = this.keyboard.take() {
+            keyboard.release();
+        }
+    }
+}
+
+impl Dispatch<WlKeyboard, ()> for Seat {
+    fn event(
+        this: &mut Self,
+        _: &WlKeyboard,
+        event: wl_keyboard::Event,
+        _: &(),
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+        if let wl_keyboard::Event::Modifiers { mods_locked, .. } = event {
+            this.locks = locks_in(mods_locked);
+        }
+    }
+}
+
+impl Dispatch<WlRegistry, GlobalListContents> for Seat {
+    fn event(
+        _: &mut Self,
+        _: &WlRegistry,
+        _: wl_registry::Event,
+        _: &GlobalListContents,
+        _: &Connection,
+        _: &QueueHandle<Self>,
+    ) {
+    }
+}

@@ -1,0 +1,166 @@
+//! X11.
+//!
+//! A request here fails only when the window or the server is gone, and an event reports either.
+
+use dpi::{Position, Size};
+use keyboard_types::Modifiers;
+use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle};
+use winit::event_loop::{EventLoopProxy, OwnedDisplayHandle};
+use winit::platform::x11::WindowAttributesExtX11;
+use winit::window::{Window, WindowAttributes};
+use x11rb::connection::Connection;
+use x11rb::cookie::VoidCookie;
+use x11rb::errors::ConnectionError;
+use x11rb::protocol::xinput::{self, ConnectionExt as _, DeviceClassData, XIEventMask};
+use x11rb::protocol::xproto::{
+    AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, PropMode, Screen, UNMAP_NOTIFY_EVENT,
+    UnmapNotifyEvent,
+};
+use x11rb::wrapper::ConnectionExt as _;
+use x11rb::xcb_ffi::XCBConnection;
+
+use super::System;
+use super::unix::{Attempt, locks_in, with_app_id};
+use super::xlib::Displays;
+use crate::backend::winit::thread::Message;
+use crate::error::require;
+use crate::{Capability, Result, WindowOptions};
+
+/// The device that stands for all pointers, and takes on the axes of whichever was used last.
+const CORE_POINTER: u16 = 2;
+
+pub(super) struct X11 {
+    displays: Displays,
+    /// Without one, Xlib's stand-in would swallow dead keys, which winit composes just as well.
+    has_input_method: bool,
+}
+
+fn xid(window: &Window) -> u32 {
+    u64::from(window.id()) as u32
+}
+
+/// An error left unclaimed would reach winit, which panics over it later.
+fn send(request: Result<VoidCookie<'_, XCBConnection>, ConnectionError>) {
+    _ = request.map(VoidCookie::ignore_error);
+}
+
+impl X11 {
+    pub(super) fn new(winit: OwnedDisplayHandle, proxy: EventLoopProxy<Message>) -> Attempt<Self> {
+        let modifiers = std::env::var("XMODIFIERS").unwrap_or_default();
+        let method = modifiers.split_once("@im=").map(|(_, name)| name);
+        let has_input_method = method.is_some_and(|name| !["", "none", "local"].contains(&name));
+        Ok(Self { displays: Displays::open(winit, proxy)?, has_input_method })
+    }
+
+    fn server(&self) -> &XCBConnection {
+        &self.displays.events
+    }
+
+    fn screen(&self) -> &Screen {
+        &self.server().setup().roots[self.displays.screen]
+    }
+
+    /// winit carries out a request about the IME only after its next event, so this makes one.
+    fn prod(&self, window: &Window) {
+        let nothing = ClientMessageEvent::new(32, xid(window), AtomEnum::NONE, [0; 5]);
+        send(self.server().send_event(false, xid(window), EventMask::NO_EVENT, nothing));
+    }
+}
+
+impl System for X11 {
+    fn supports(&self, capability: Capability) -> bool {
+        use Capability::*;
+        matches!(capability, WindowPosition | HideWindow | Restore | Focus | WarpCursor | ConfineCursor)
+    }
+
+    fn is_connected(&self) -> bool {
+        self.displays.are_connected()
+    }
+
+    fn describe(&self, attributes: WindowAttributes, options: &WindowOptions) -> Result<WindowAttributes> {
+        let attributes = with_app_id(attributes, options);
+        let Some(id) = options.x11_visual else { return Ok(attributes) };
+        let mut visuals = self.screen().allowed_depths.iter().flat_map(|depth| &depth.visuals);
+        require!(visuals.any(|visual| visual.visual_id == id), "the X11 screen has no visual {id:#x}");
+        Ok(attributes.with_x11_visual(id))
+    }
+
+    fn set_owner(&self, window: &Window, owner: &Window) {
+        let (name, kind) = (AtomEnum::WM_TRANSIENT_FOR, AtomEnum::WINDOW);
+        send(self.server().change_property32(PropMode::REPLACE, xid(window), name, kind, &[xid(owner)]));
+    }
+
+    /// A window that is minimised, or not mapped yet, goes only if the window manager is told as well
+    /// (ICCCM 4.1.4).
+    fn hide(&self, window: &Window) {
+        window.set_visible(false);
+        let root = self.screen().root;
+        let withdrawn = UnmapNotifyEvent {
+            response_type: UNMAP_NOTIFY_EVENT,
+            event: root,
+            window: xid(window),
+            ..UnmapNotifyEvent::default()
+        };
+        let manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        send(self.server().send_event(false, root, manager, withdrawn));
+        _ = self.server().flush();
+    }
+
+    /// The same request as `focus_window`, which drops it for a window that has only just been shown.
+    fn focus(&self, window: &Window) {
+        window.set_minimized(false);
+    }
+
+    fn locks(&self) -> Modifiers {
+        let state = self.server().query_pointer(self.screen().root).ok().and_then(|asked| asked.reply().ok());
+        locks_in(state.map_or(0, |state| state.mask.into()))
+    }
+
+    fn allow_ime(&self, window: &Window, on: bool) {
+        if self.has_input_method {
+            window.set_ime_allowed(on);
+            self.prod(window);
+        }
+    }
+
+    /// An input method takes a point, and opens below it.
+    fn place_ime(&self, window: &Window, position: Position, size: Size) {
+        if self.has_input_method {
+            let scale = window.scale_factor();
+            let mut spot = position.to_physical::<f64>(scale);
+            spot.y += size.to_physical::<f64>(scale).height;
+            window.set_ime_cursor_area(spot, size);
+            self.prod(window);
+        }
+    }
+
+    /// winit would pass this on only at the next change of focus.
+    fn listen_to_raw_motion(&self, on: bool) {
+        let mask = vec![if on { XIEventMask::RAW_MOTION } else { XIEventMask::default() }];
+        let masks = [xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask }];
+        send(self.server().xinput_xi_select_events(self.screen().root, &masks));
+        _ = self.server().flush();
+    }
+
+    /// A device with no scrolling axis, such as XTEST's or a remote desktop's, clicks a button for each
+    /// notch, and winit counts both the press and the release.
+    fn doubles_notches(&self) -> bool {
+        let reply =
+            self.server().xinput_xi_query_device(CORE_POINTER).ok().and_then(|asked| asked.reply().ok());
+        reply.is_some_and(|reply| {
+            let mut classes = reply.infos.iter().flat_map(|device| &device.classes);
+            !classes.any(|class| matches!(class.data, DeviceClassData::Scroll(_)))
+        })
+    }
+
+    /// The server delivers it once for the grab, and once as to any listener.
+    fn doubles_grabbed_motion(&self) -> bool {
+        true
+    }
+}
+
+impl HasDisplayHandle for X11 {
+    fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
+        Ok(self.displays.for_renderers())
+    }
+}

@@ -1,0 +1,87 @@
+//! Text and the IME.
+//!
+//! winit translates every key, whether text is wanted or not, so late text needs no more than keeping it.
+//! The drawback is that a dead key pressed during play leaves its accent waiting for the next letter.
+
+use dpi::{Position, Size};
+use winit::event::Ime;
+
+use super::pane::Pane;
+use crate::input::Stroke;
+use crate::{Control, EventKind};
+
+#[derive(Default)]
+pub(super) struct Text {
+    on: bool,
+    composing: bool,
+    caret: Option<(Position, Size)>,
+    /// Text input has just come on, and no dead key was among the strokes that it covers.
+    accent_is_stale: bool,
+}
+
+impl Pane {
+    pub(super) fn set_text_input(&mut self, on: bool) {
+        (self.text.on, self.text.accent_is_stale) = (on, on);
+        self.text.composing &= on;
+        self.system.allow_ime(&self.window, on);
+    }
+
+    pub(super) fn set_caret(&mut self, position: Position, size: Size) {
+        self.text.caret = Some((position, size));
+        self.place_ime();
+    }
+
+    fn place_ime(&self) {
+        if let (Some((position, size)), true) = (self.text.caret, self.text.on) {
+            self.system.place_ime(&self.window, position, size);
+        }
+    }
+
+    pub(super) fn on_typed(&self, text: &str) {
+        for character in text.chars().filter(|character| !character.is_control()) {
+            self.link.report_stroke(self.id, Stroke::Character(character));
+        }
+    }
+
+    /// A dead key went down. Its stroke comes back to [`Self::keep_accent`] if it turns out to be text.
+    pub(super) fn on_accent(&self) {
+        if !self.text.on {
+            self.link.report_stroke(self.id, Stroke::Untranslated(self.id.into()));
+        }
+    }
+
+    pub(super) fn keep_accent(&mut self) {
+        self.text.accent_is_stale = false;
+    }
+
+    /// The key that opens a game's console is a dead one in many layouts.
+    pub(super) fn forget_stale_accent(&mut self) {
+        if std::mem::take(&mut self.text.accent_is_stale) {
+            self.window.reset_dead_keys();
+        }
+    }
+
+    pub(super) fn on_ime(&mut self, event: Ime) {
+        match event {
+            Ime::Enabled => self.place_ime(),
+            Ime::Preedit(text, cursor) => self.on_preedit(text, cursor),
+            Ime::Commit(text) => self.report(EventKind::Text(text)),
+            Ime::Disabled => self.on_preedit(String::new(), None),
+        }
+    }
+
+    fn on_preedit(&mut self, text: String, cursor: Option<(usize, usize)>) {
+        let composing = !text.is_empty();
+        let was_composing = std::mem::replace(&mut self.text.composing, composing);
+        if composing && !was_composing {
+            // From here on the IME keeps the keys, and with them the releases of those that are down.
+            self.link.report_lost(self.id, |control| matches!(control, Control::Key(_)));
+            self.report_modifiers();
+        }
+        if composing || was_composing {
+            let cursor = cursor.map(|(from, to)| from.min(to)..from.max(to));
+            let cursor = cursor.filter(|range| composing && text.get(range.clone()).is_some());
+            self.report(EventKind::Preedit { text, cursor });
+        }
+    }
+}
