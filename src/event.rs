@@ -5,10 +5,11 @@ use std::ops::{AddAssign, Range};
 use dpi::{PhysicalPosition, PhysicalSize};
 use keyboard_types::{Code, Modifiers, NamedKey};
 
-use crate::{Time, WindowId};
+use crate::{GamepadEvent, GamepadId, Time, WindowId};
 
 /// One thing that happened.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Event {
     /// When it reached the event thread. Never earlier than the event before it.
     pub time: Time,
@@ -20,6 +21,7 @@ pub struct Event {
 
 /// What an [`Event`] was.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub enum EventKind {
     /// The user asked to close the window. It stays until you close or drop it.
@@ -81,6 +83,8 @@ pub enum EventKind {
     },
     /// The mouse moved by this many counts, right and down. See [`RawMotion`](crate::RawMotion).
     RawMotion(Delta),
+    /// Something happened to a gamepad. It concerns no window, and arrives whichever has the focus.
+    Gamepad(GamepadId, GamepadEvent),
     /// [`Handle::wake`](crate::Handle::wake) was called, once or more, since the last frame.
     Woken,
     /// So much input queued up that presses and text after this point were dropped. No release of a
@@ -90,6 +94,7 @@ pub enum EventKind {
 
 /// What the user is doing to a window. Each of these stops a single-threaded loop on Windows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Interaction {
     /// Holding or dragging the title bar, or moving the window with the keyboard.
@@ -104,6 +109,7 @@ pub enum Interaction {
 
 /// A key went down, repeated or came up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct KeyEvent {
     /// Where the key is, whatever the layout. Bind game controls to this.
@@ -133,6 +139,7 @@ impl KeyEvent {
 ///
 /// This is [`keyboard_types::Key`] without the `String`, so that a held key allocates nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Key {
     /// The character on the key, with Shift, Caps Lock and AltGr applied but not Ctrl.
     Character(char),
@@ -151,6 +158,7 @@ impl From<Key> for keyboard_types::Key {
 
 /// A pointer button, after the system has swapped left and right for those who ask it to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Button {
     /// The primary button.
@@ -167,6 +175,7 @@ pub enum Button {
 
 /// A pointer button went down or came up, where the last [`EventKind::PointerMoved`] put the pointer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct ButtonEvent {
     /// Which button.
@@ -186,6 +195,7 @@ impl ButtonEvent {
 
 /// What the delta of an [`EventKind::Wheel`] counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum WheelUnit {
     /// Clicks of a wheel.
     Notches,
@@ -195,6 +205,7 @@ pub enum WheelUnit {
 
 /// A movement along two axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 pub struct Delta {
     /// Horizontal.
     pub x: f64,

@@ -12,6 +12,7 @@ static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
 /// [`Instant`]. The clock of a [`Headless`](crate::Headless) app is virtual and starts at zero.
 /// Arithmetic saturates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Time {
     nanos: u64,
 }

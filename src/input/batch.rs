@@ -13,8 +13,9 @@ pub(super) const SAMPLE_LIMIT: usize = 32_000;
 /// From here on presses and text are dropped: hours of furious typing, in 8 MB.
 pub(super) const LIMIT: usize = 120_000;
 
-/// How far back motion looks for an event to merge with. A few kinds can interleave, never many.
-const MERGE_DEPTH: usize = 8;
+/// How far back motion looks for an event to merge with. A few kinds can interleave, and four axes for
+/// each of eight gamepads.
+const MERGE_DEPTH: usize = 40;
 
 #[derive(Debug)]
 pub(super) struct Batch {
@@ -92,11 +93,13 @@ impl Batch {
 fn is_motion(kind: &EventKind) -> bool {
     use EventKind::{Moved, PointerMoved, RawMotion, Resized};
     matches!(kind, PointerMoved(_) | RawMotion(_) | Moved(_) | Resized { .. })
+        || matches!(kind, EventKind::Gamepad(_, event) if event.axis().is_some())
 }
 
 fn same_kind(a: &EventKind, b: &EventKind) -> bool {
     match (a, b) {
         (EventKind::Wheel { unit: a, .. }, EventKind::Wheel { unit: b, .. }) => a == b,
+        (EventKind::Gamepad(pad, a), EventKind::Gamepad(other, b)) => pad == other && a.axis() == b.axis(),
         _ => discriminant(a) == discriminant(b),
     }
 }

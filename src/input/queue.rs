@@ -6,7 +6,7 @@ use keyboard_types::Modifiers;
 use super::batch::{Batch, LIMIT, SAMPLE_LIMIT};
 use super::held::{Held, Stimulus};
 use super::state::CONTROLS_RESERVED;
-use crate::{Control, Delta, Event, EventKind, KeyEvent, Time, WindowId};
+use crate::{Control, Delta, Event, EventKind, GamepadEvent, GamepadId, KeyEvent, Time, WindowId};
 
 /// What a key press would type, kept while text input is off in case the app turns it on in the frame
 /// that is under way.
@@ -82,6 +82,18 @@ impl Queue {
     pub(crate) fn push_sample(&mut self, time: Time, window: WindowId, delta: Delta) {
         let add = if self.batch.events.len() < SAMPLE_LIMIT { Batch::append } else { Batch::merge };
         add(&mut self.batch, time, Some(window), EventKind::RawMotion(delta));
+    }
+
+    /// Queues a gamepad's event, which its policy has balanced already. Says whether there was room, as
+    /// there always is for a sample, a release or a farewell.
+    pub(crate) fn push_gamepad(&mut self, time: Time, id: GamepadId, event: GamepadEvent) -> bool {
+        let begins = matches!(event, GamepadEvent::Connected(_) | GamepadEvent::Button { pressed: true, .. });
+        let admitted = !begins || self.batch.admits(time);
+        if admitted {
+            let add = if event.axis().is_some() { Batch::merge } else { Batch::append };
+            add(&mut self.batch, time, None, EventKind::Gamepad(id, event));
+        }
+        admitted
     }
 
     /// Ends the presses that `chosen` picks, because their real releases will not arrive.

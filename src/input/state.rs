@@ -3,7 +3,10 @@
 use dpi::PhysicalPosition;
 use keyboard_types::{Code, Modifiers};
 
-use crate::{Button, Delta, Event, EventKind, WheelUnit, WindowId};
+use crate::{
+    Button, Delta, Event, EventKind, Gamepad, GamepadButton, GamepadEvent, GamepadId, Side, WheelUnit,
+    WindowId,
+};
 
 /// What browsers scroll for one notch, used to add touchpad pixels to wheel notches.
 const PIXELS_PER_NOTCH: f64 = 100.0;
@@ -11,14 +14,29 @@ const PIXELS_PER_NOTCH: f64 = 100.0;
 /// More than two hands hold at once, so that playing never allocates.
 pub(super) const CONTROLS_RESERVED: usize = 32;
 
-/// Anything that can be held down. [`Code`] and [`Button`] convert into it.
+/// Anything that can be held down. [`Code`], [`Button`] and [`GamepadButton`] convert into it, and so does
+/// a pair of a pad and its button.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Control {
     /// A physical key.
     Key(Code),
     /// A pointer button.
     Button(Button),
+    /// A button of one gamepad.
+    Gamepad(GamepadId, GamepadButton),
+    /// A button of whichever gamepad, for a game with one player.
+    AnyGamepad(GamepadButton),
+}
+
+impl Control {
+    fn is_among(self, controls: &[Self]) -> bool {
+        controls.iter().any(|control| match (self, *control) {
+            (Self::AnyGamepad(wanted), Self::Gamepad(_, button)) => wanted == button,
+            (wanted, control) => wanted == control,
+        })
+    }
 }
 
 impl From<Code> for Control {
@@ -33,7 +51,19 @@ impl From<Button> for Control {
     }
 }
 
-/// The state of keyboard and pointer after a frame's events, across all of the app's windows.
+impl From<GamepadButton> for Control {
+    fn from(button: GamepadButton) -> Self {
+        Self::AnyGamepad(button)
+    }
+}
+
+impl From<(GamepadId, GamepadButton)> for Control {
+    fn from((gamepad, button): (GamepadId, GamepadButton)) -> Self {
+        Self::Gamepad(gamepad, button)
+    }
+}
+
+/// The state of keyboard, pointer and gamepads after a frame's events, across all of the app's windows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input {
     held: Vec<Control>,
@@ -43,22 +73,23 @@ pub struct Input {
     pointer: Option<(WindowId, PhysicalPosition<f64>)>,
     wheel: Delta,
     raw_motion: Delta,
+    gamepads: Vec<Gamepad>,
 }
 
 impl Input {
     /// Whether the key or button is down.
     pub fn held(&self, control: impl Into<Control>) -> bool {
-        self.held.contains(&control.into())
+        control.into().is_among(&self.held)
     }
 
     /// Whether it went down in this frame, even if it is up again. Repeats do not count.
     pub fn pressed(&self, control: impl Into<Control>) -> bool {
-        self.pressed.contains(&control.into())
+        control.into().is_among(&self.pressed)
     }
 
     /// Whether it came up in this frame, even if it is down again.
     pub fn released(&self, control: impl Into<Control>) -> bool {
-        self.released.contains(&control.into())
+        control.into().is_among(&self.released)
     }
 
     /// Everything that is down, oldest first.
@@ -86,6 +117,27 @@ impl Input {
         self.raw_motion
     }
 
+    /// The connected gamepads, oldest first.
+    pub fn gamepads(&self) -> &[Gamepad] {
+        &self.gamepads
+    }
+
+    /// One gamepad, while it is connected.
+    pub fn gamepad(&self, id: GamepadId) -> Option<&Gamepad> {
+        self.gamepads.iter().find(|pad| pad.id() == id)
+    }
+
+    /// This [stick](Gamepad::stick) of whichever gamepad tilts it furthest. Centred if there is no pad.
+    pub fn stick(&self, side: Side) -> Delta {
+        let sticks = self.gamepads.iter().map(|pad| pad.stick(side));
+        sticks.max_by(|a, b| a.x.hypot(a.y).total_cmp(&b.x.hypot(b.y))).unwrap_or_default()
+    }
+
+    /// This [trigger](Gamepad::trigger) of whichever gamepad pulls it furthest. Zero if there is no pad.
+    pub fn trigger(&self, side: Side) -> f64 {
+        self.gamepads.iter().map(|pad| pad.trigger(side)).fold(0.0, f64::max)
+    }
+
     pub(crate) fn new() -> Self {
         Self {
             held: Vec::with_capacity(CONTROLS_RESERVED),
@@ -95,6 +147,7 @@ impl Input {
             pointer: None,
             wheel: Delta::default(),
             raw_motion: Delta::default(),
+            gamepads: Vec::new(),
         }
     }
 
@@ -123,6 +176,10 @@ impl Input {
                 self.wheel += Delta { x: delta.x / PIXELS_PER_NOTCH, y: delta.y / PIXELS_PER_NOTCH };
             }
             EventKind::RawMotion(delta) => self.raw_motion += delta,
+            EventKind::Gamepad(id, GamepadEvent::Button { button, pressed, .. }) => {
+                self.change((id, button).into(), pressed);
+            }
+            EventKind::Gamepad(id, ref event) => Gamepad::follow(&mut self.gamepads, id, event),
             _ => {}
         }
     }

@@ -8,6 +8,7 @@
 mod call;
 mod commands;
 mod frames;
+mod gamepads;
 mod kick;
 #[cfg(all(test, loom))]
 mod loom_tests;
@@ -35,6 +36,9 @@ pub(crate) struct Link {
     app_bell: Bell,
     /// Ends the event thread's wait for a frame in a live resize.
     resize_bell: Bell,
+    /// Wakes the thread that reads gamepads and runs their motors, if there is one.
+    #[cfg(feature = "gamepad")]
+    pub(crate) gamepad_bell: Bell,
 }
 
 impl Link {
@@ -44,6 +48,8 @@ impl Link {
             backend: Box::new(backend),
             app_bell: Bell::new()?,
             resize_bell: Bell::new()?,
+            #[cfg(feature = "gamepad")]
+            gamepad_bell: Bell::new()?,
         })
     }
 

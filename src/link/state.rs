@@ -6,6 +6,7 @@ use super::commands::{Command, Commands};
 use super::frames::Frames;
 use super::kick::Kick;
 use super::record::Record;
+use crate::gamepad::Pads;
 use crate::input::Queue;
 use crate::{Error, Result, WindowId};
 
@@ -29,6 +30,7 @@ pub(crate) enum Awaited {
 pub(super) struct State {
     pub(super) commands: Commands,
     pub(super) input: Queue,
+    pub(super) pads: Pads,
     pub(super) kick: Kick,
     pub(super) frames: Frames,
     pub(super) windows: BTreeMap<WindowId, Record>,
@@ -55,6 +57,7 @@ impl State {
         Self {
             commands: Commands::default(),
             input: Queue::new(),
+            pads: Pads::default(),
             kick: Kick::default(),
             frames: Frames::new(),
             windows: BTreeMap::new(),

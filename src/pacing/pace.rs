@@ -53,6 +53,7 @@ pub(super) fn check_rate(rate: f64) -> Result<()> {
 
 /// How much is known about when the display refreshes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Timing {
     /// From the renderer: [reported](crate::Handle::report_displayed) display times, or a swap chain's
     /// waitable object.
@@ -66,6 +67,7 @@ pub enum Timing {
 
 /// The times of one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct FrameTime {
     /// How many frames came before this one.

@@ -20,6 +20,7 @@ use crate::{Capability, Cursor, Grab, Handle, Interaction, RawMotion, Result, Ti
 
 /// Names a window in events. An app numbers its windows from 1, and never reuses a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct WindowId(pub(crate) u32);
 
 impl From<WindowId> for u32 {

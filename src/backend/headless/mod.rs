@@ -1,5 +1,6 @@
 //! A backend with no display and a virtual clock, for testing games in `cargo test`.
 
+mod gamepad;
 mod keyboard;
 mod world;
 
@@ -7,6 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use gamepad::HeadlessGamepad;
 pub use world::HeadlessWindow;
 use world::{Happening, World};
 
@@ -64,6 +66,9 @@ impl Headless {
     }
 
     /// Presses a key or button. A key types its character while text input is on.
+    ///
+    /// # Panics
+    /// For a button of [any gamepad](Control::AnyGamepad), which goes to the oldest, if there is none.
     pub fn press(&self, window: &Window, control: impl Into<Control>) {
         self.change(window, control.into(), true);
     }
@@ -77,6 +82,8 @@ impl Headless {
         let happening = match control {
             Control::Key(code) => Happening::Key(code, pressed),
             Control::Button(button) => Happening::Event(EventKind::Button(ButtonEvent::new(button, pressed))),
+            Control::Gamepad(id, button) => return self.gamepad(id).change(button, pressed),
+            Control::AnyGamepad(button) => return self.oldest_gamepad().change(button, pressed),
         };
         self.world.schedule(&self.link, self.link.now(), window.id(), happening);
     }

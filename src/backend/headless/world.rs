@@ -189,6 +189,7 @@ impl Visit<'_> {
             Happening::Key(code, pressed) => self.key(id, code, pressed),
             Happening::Event(EventKind::Focused(focused)) => self.focus(id, focused),
             Happening::Event(EventKind::Woken) => self.link.wake(),
+            Happening::Event(EventKind::Gamepad(pad, fact)) => self.link.report_gamepad(pad, fact),
             Happening::Event(event) => self.link.report(id, event),
         }
     }
