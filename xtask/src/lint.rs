@@ -6,6 +6,7 @@ use crate::cargo::Cargo;
 use crate::setup::target::{self, MACOS, WINDOWS};
 
 pub fn run() -> Result<()> {
+    crate::setup::packages::ensure_all_features()?;
     eprintln!("==> Formatting");
     Cargo::host().build(["fmt", "--all", "--check"])?;
     lint("this machine", &Cargo::host())?;

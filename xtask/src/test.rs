@@ -44,6 +44,7 @@ pub fn run(options: &Options) -> Result<()> {
         [] => &[Suite::Plain, Suite::Loom],
         chosen => chosen,
     };
+    crate::setup::packages::ensure_all_features()?;
     let mut outcomes = Vec::new();
     for suite in suites {
         eprintln!("==> Testing: {}", suite.name());

@@ -26,6 +26,7 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "only Linux needs setting up");
     packages::ensure(&[packages::MINGW, packages::WINE, packages::XVFB, packages::X11, packages::WAYLAND])?;
+    packages::ensure_all_features()?;
     if options.std_from_source {
         target::build_windows_sysroot()?;
     }

@@ -34,6 +34,8 @@ pub const MESA: Need = Need {
         "libxrender1",
     ],
 };
+/// What the feature `gamepad` is built with on Linux.
+const UDEV: Need = Need { programs: &[], debian: &["libudev-dev", "pkg-config"] };
 
 pub fn ensure(needs: &[Need]) -> Result<()> {
     let shell = Shell::new()?;
@@ -55,6 +57,11 @@ pub fn ensure(needs: &[Need]) -> Result<()> {
     install(&shell, &missing).with_context(|| {
         format!("please run, as root: apt-get install --no-install-recommends {}\nreason", missing.join(" "))
     })
+}
+
+/// Installs what a build with `--all-features` takes on this system.
+pub fn ensure_all_features() -> Result<()> {
+    if cfg!(target_os = "linux") { ensure(&[UDEV]) } else { Ok(()) }
 }
 
 fn has_programs(need: &Need) -> bool {
