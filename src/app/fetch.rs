@@ -19,19 +19,32 @@ pub(super) struct Fetch {
     /// The coming frame's kick has been set.
     kicked: bool,
     round_trips: Recent<32>,
+    /// Gamepads have a thread of their own, which is kicked alongside.
+    #[cfg(feature = "gamepad")]
+    pub(super) gamepads: Option<crate::gamepad::driver::Driver>,
 }
 
 impl Fetch {
-    pub(super) fn new(link: &Link, wanted: bool) -> Self {
+    pub(super) fn new(link: &Link) -> Self {
         Self {
-            enabled: wanted && link.backend.supports(Capability::Kick),
+            enabled: link.backend.supports(Capability::Kick),
             kicked: false,
             round_trips: Recent::default(),
+            #[cfg(feature = "gamepad")]
+            gamepads: None,
         }
+    }
+
+    pub(super) fn set_wanted(&mut self, link: &Link, wanted: bool) {
+        (self.enabled, self.kicked) = (wanted && link.backend.supports(Capability::Kick), false);
     }
 
     pub(super) fn kick(&mut self, link: &Link) {
         self.kicked = self.enabled && link.kick(link.now());
+        #[cfg(feature = "gamepad")]
+        if let Some(gamepads) = &mut self.gamepads {
+            gamepads.kick(link.now());
+        }
     }
 
     /// Sets the kick so that it is answered just as the sleep for `plan` ends.
@@ -40,9 +53,27 @@ impl Fetch {
             let lead = self.round_trips.quantile(PUNCTUAL).unwrap_or_default().min(patience(plan));
             self.kicked = link.kick((plan.start - lead).max(now));
         }
+        #[cfg(feature = "gamepad")]
+        if let Some(gamepads) = self.gamepads.as_mut().filter(|_| plan.start > now) {
+            gamepads.kick_ahead(plan.start, patience(plan), now);
+        }
     }
 
     pub(super) fn collect(&mut self, link: &Link, plan: &Plan, stats: &mut Stats) -> Result<()> {
+        #[cfg(feature = "gamepad")]
+        if let Some(mut gamepads) = self.gamepads.take() {
+            // Both threads work at once, so the two waits share one limit.
+            let began = link.now();
+            gamepads.kick_unless_fresh(began);
+            let collected = self.collect_events(link, plan, stats);
+            gamepads.collect(began + patience(plan));
+            (self.gamepads, stats.input_wait) = (Some(gamepads), link.now() - began);
+            return collected;
+        }
+        self.collect_events(link, plan, stats)
+    }
+
+    fn collect_events(&mut self, link: &Link, plan: &Plan, stats: &mut Stats) -> Result<()> {
         let kicked = std::mem::take(&mut self.kicked);
         (stats.input_wait, stats.input_age) = (Duration::ZERO, Duration::ZERO);
         // An app that slept on demand had an event thread that was taking everything as it came.

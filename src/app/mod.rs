@@ -59,7 +59,7 @@ impl App {
         let handle = Handle::new(Arc::clone(&link));
         Self {
             schedule: Schedule::new(&link),
-            fetch: Fetch::new(&link, true),
+            fetch: Fetch::new(&link),
             events: Vec::new(),
             input: Input::new(),
             stats: Stats::default(),
@@ -118,7 +118,7 @@ impl App {
     /// off, the event thread takes each move as it comes. That stamps moves exactly and costs a wake-up
     /// for each, and a frame holds what the thread had got to.
     pub fn set_kick(&mut self, kick: bool) {
-        self.fetch = Fetch::new(self.handle.link(), kick);
+        self.fetch.set_wanted(self.handle.link(), kick);
     }
 
     /// Starts a frame now, without sleeping for the pace.
@@ -144,6 +144,29 @@ impl App {
         (self.stats.resize_steps, self.stats.resize_timeouts) = link.resize_counts();
         let time = self.schedule.start(now, &mut self.stats);
         Ok(Frame { handle: &self.handle, time, events: &self.events, input: &self.input, stats: &self.stats })
+    }
+
+    /// Starts reading gamepads, and does nothing if it has before. Each pad that is there, or comes later,
+    /// announces itself with [`GamepadEvent::Connected`](crate::GamepadEvent::Connected) a moment after.
+    /// A headless app reads no real pads.
+    ///
+    /// It waits until the system's service has started, but for no pad.
+    ///
+    /// # Errors
+    /// [`Error::Os`] if the system refuses.
+    #[cfg(feature = "gamepad")]
+    pub fn enable_gamepads(&mut self) -> Result<()> {
+        let link = self.handle.link();
+        if self.fetch.gamepads.is_none() && link.backend.is_real() {
+            self.fetch.gamepads = Some(crate::gamepad::driver::Driver::start(link)?);
+        }
+        Ok(())
+    }
+
+    /// For tests, whose driver has fake devices.
+    #[cfg(all(test, feature = "gamepad"))]
+    pub(crate) fn use_gamepads(&mut self, driver: crate::gamepad::driver::Driver) {
+        self.fetch.gamepads = Some(driver);
     }
 
     /// Makes each frame wait until a swap chain has room for it, as DXGI's frame-latency waitable object

@@ -84,6 +84,12 @@ pub(crate) trait Platform {
         String::new()
     }
 
+    /// Calls [`Link::report_device_change`] from now on, whenever a device comes or goes.
+    #[cfg(all(windows, feature = "gamepad"))]
+    fn watch_devices(&self) -> Result<()> {
+        Ok(())
+    }
+
     /// No app or window is left: let go of the link, after calling [`Link::disconnect`].
     fn stop(&self);
 }

@@ -2,8 +2,10 @@
 //!
 //! Devices report [`Reading`]s, and [`Pads`] turns those into events, the same way for all of them. The
 //! vocabulary and that policy are always built, since the headless backend and recordings use them. The
-//! feature `gamepad` adds the [`driver`], which reaches real devices.
+//! feature `gamepad` adds the `driver`, which reaches real devices.
 
+#[cfg(feature = "gamepad")]
+pub(crate) mod driver;
 mod policy;
 mod reading;
 mod vocabulary;

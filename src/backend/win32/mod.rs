@@ -7,6 +7,8 @@
 mod class;
 mod cursor;
 mod decode;
+#[cfg(feature = "gamepad")]
+mod devices;
 mod doorbell;
 mod geometry;
 mod keyboard;

@@ -35,6 +35,11 @@ pub(super) extern "system" fn of_message_window(
         match id {
             RING => thread.on_ring(),
             REMIND => thread.on_reminder(),
+            #[cfg(feature = "gamepad")]
+            WM_DEVICECHANGE => {
+                thread.link.report_device_change();
+                return None;
+            }
             _ => return None,
         }
         Some(0)
@@ -94,6 +99,8 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
                 WM_SYSKEYDOWN | WM_SYSKEYUP => thread.on_key(pane, message),
                 WM_INPUT => thread.on_raw_message(message),
                 WM_INPUTLANGCHANGE => thread.on_layout_changed(pane),
+                #[cfg(feature = "gamepad")]
+                WM_DEVICECHANGE => thread.link.report_device_change(),
                 WM_SIZING => pane.geometry.user_is_sizing.set(true),
                 _ => {}
             }

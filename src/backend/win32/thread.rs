@@ -41,6 +41,8 @@ pub(super) struct EventThread {
     /// How many of the system's modal loops are running for our windows.
     pub(super) modal_depth: Cell<u32>,
     pub(super) class: Class,
+    #[cfg(feature = "gamepad")]
+    pub(super) device_watch: Cell<Option<super::devices::DeviceWatch>>,
     // The reminder writes to the message window, so it goes first.
     pub(super) reminder: Reminder,
     pub(super) messages: MessageWindow,
@@ -82,6 +84,8 @@ impl EventThread {
             modal_depth: Cell::new(0),
             // OpenGL wants a device context that stays with its window.
             class: Class::register(procedure::of_window, CS_OWNDC)?,
+            #[cfg(feature = "gamepad")]
+            device_watch: Cell::new(None),
             reminder: Reminder::new(messages.hwnd)?,
             messages,
         })
@@ -125,6 +129,11 @@ impl Platform for EventThread {
 
     fn translate(&self, press: u32) -> String {
         layout::Press::from_bits(press).typed()
+    }
+
+    #[cfg(feature = "gamepad")]
+    fn watch_devices(&self) -> Result<()> {
+        self.register_for_devices()
     }
 
     fn stop(&self) {
