@@ -30,4 +30,6 @@ pub enum Capability {
     KeyboardLayout,
     /// [`WindowOptions::on_message`](crate::WindowOptions::on_message).
     MessageHook,
+    /// The `Animator`, which runs inside a Win32 message loop.
+    Animator,
 }

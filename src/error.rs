@@ -40,6 +40,9 @@ pub enum Error {
     /// A closure or hook of yours panicked on the event thread. Windows and queued input are unharmed.
     #[error("a closure panicked on the event thread: {0}")]
     Panicked(String),
+    /// The callback of an `Animator` panicked, which has ended its animation.
+    #[error("the animator's callback panicked: {0}")]
+    CallbackPanicked(String),
     /// The event thread has stopped for good, for example because the display server went away.
     #[error("the event thread has stopped: {0}")]
     Disconnected(String),

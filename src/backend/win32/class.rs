@@ -10,7 +10,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use super::{last_error, wide};
 use crate::Result;
 
-pub(super) type Procedure = extern "system" fn(HWND, u32, WPARAM, LPARAM) -> LRESULT;
+pub(crate) type Procedure = extern "system" fn(HWND, u32, WPARAM, LPARAM) -> LRESULT;
 
 /// Its address tells apart the copies of freewheel in one process, and its value the classes of each.
 static CLASSES_MADE: AtomicU32 = AtomicU32::new(0);
@@ -86,13 +86,13 @@ impl Drop for Class {
 }
 
 /// An address for messages that every loop on this thread delivers. Modal loops drop thread messages.
-pub(super) struct MessageWindow {
-    pub(super) hwnd: HWND,
+pub(crate) struct MessageWindow {
+    pub(crate) hwnd: HWND,
     _class: Class,
 }
 
 impl MessageWindow {
-    pub(super) fn new(procedure: Procedure) -> Result<Self> {
+    pub(crate) fn new(procedure: Procedure) -> Result<Self> {
         let class = Class::register(procedure, 0)?;
         Ok(Self { hwnd: class.create("", 0, None, HWND_MESSAGE)?, _class: class })
     }

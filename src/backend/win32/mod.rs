@@ -4,7 +4,7 @@
 //! [`procedure`] hands each message to the file for its topic, and [`doorbell`] is how other threads
 //! reach it from outside.
 
-mod class;
+pub(crate) mod class;
 mod cursor;
 mod decode;
 #[cfg(feature = "gamepad")]
@@ -15,7 +15,7 @@ mod keyboard;
 mod keys;
 mod layout;
 mod modal;
-mod monitor;
+pub(crate) mod monitor;
 mod pointer;
 mod procedure;
 mod pump;
@@ -23,8 +23,8 @@ mod raw;
 mod raw_record;
 mod text;
 mod thread;
-mod vblank;
-mod wait;
+pub(crate) mod vblank;
+pub(crate) mod wait;
 mod window;
 
 use std::io;
@@ -92,7 +92,7 @@ impl HasDisplayHandle for Win32 {
     }
 }
 
-fn last_error(action: &'static str) -> Error {
+pub(crate) fn last_error(action: &'static str) -> Error {
     Error::os(action, io::Error::last_os_error())
 }
 

@@ -34,7 +34,7 @@ fn info(monitor: HMONITOR) -> Option<MONITORINFOEXW> {
 }
 
 /// `None` if the monitor has just been unplugged.
-pub(super) fn describe(monitor: HMONITOR) -> Option<Monitor> {
+pub(crate) fn describe(monitor: HMONITOR) -> Option<Monitor> {
     let MONITORINFOEXW { monitorInfo: MONITORINFO { rcMonitor: area, dwFlags: flags, .. }, szDevice: device } =
         info(monitor)?;
     let (mut dpi, mut same_dpi) = (USER_DEFAULT_SCREEN_DPI, 0);

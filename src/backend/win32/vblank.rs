@@ -10,7 +10,7 @@ use crate::Time;
 use crate::pacing::VblankEstimate;
 
 /// The pacer judges whether the answer makes sense for the window's monitor.
-pub(super) fn from_compositor() -> Option<VblankEstimate> {
+pub(crate) fn from_compositor() -> Option<VblankEstimate> {
     let mut timing = DWM_TIMING_INFO { cbSize: size_of::<DWM_TIMING_INFO>() as u32, ..Default::default() };
     // SAFETY: `timing` is writable and states its size. Since Windows 8.1 the window must be null.
     if unsafe { DwmGetCompositionTimingInfo(null_mut(), &mut timing) } < 0 {

@@ -14,7 +14,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use super::last_error;
 use crate::{Result, Time};
 
-fn own(handle: HANDLE, action: &'static str) -> Result<OwnedHandle> {
+pub(crate) fn own(handle: HANDLE, action: &'static str) -> Result<OwnedHandle> {
     if handle.is_null() {
         return Err(last_error(action));
     }
@@ -99,7 +99,7 @@ pub(super) fn peek(first: u32, last: u32, flags: u32) -> Option<MSG> {
 }
 
 /// Which of the kinds of message in `mask` are in this thread's queue.
-pub(super) fn queued(mask: u32) -> u32 {
+pub(crate) fn queued(mask: u32) -> u32 {
     // SAFETY: it takes no pointer.
     unsafe { GetQueueStatus(mask) >> 16 }
 }
