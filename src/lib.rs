@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![deny(unsafe_code)]
 
+mod animator;
 mod app;
 mod backend;
 mod capability;
@@ -19,6 +20,7 @@ mod sync;
 mod time;
 mod window;
 
+pub use animator::Animator;
 pub use app::{App, run};
 pub use backend::headless::{Headless, HeadlessGamepad, HeadlessWindow};
 pub use capability::Capability;
