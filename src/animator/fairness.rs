@@ -6,7 +6,7 @@
 //!
 //! Some work never goes: a window that does not validate, a timer slower than its period. Whatever
 //! outlasts [`PATIENCE`] counts as stuck until it is seen gone. Stuck work gets one turn of the loop for
-//! each update. Stuck paints are also done directly, so even then no window misses an update.
+//! each update. Paints that cannot get through are done directly, so no window ever misses an update.
 
 use std::time::Duration;
 
@@ -54,35 +54,46 @@ pub(super) struct Fairness {
     stuck: Backlog,
     /// Doubles while holds prove too short, and halves with each update.
     hold: Duration,
+    /// The thread's time that ticks have taken since input last had its share or was all gone.
+    used: Duration,
     wait: Wait,
 }
 
 impl Fairness {
     pub(super) fn judge(&mut self, now: Time, backlog: Backlog) -> Verdict {
         let Self { stuck, wait, .. } = self;
-        if backlog.input && wait.goes_on(now, &mut stuck.input) {
+        // Only the first kind is worth waiting for: nothing gets past it.
+        let kinds = [
+            (backlog.input, &mut stuck.input),
+            (backlog.paint, &mut stuck.paint),
+            (backlog.timer, &mut stuck.timer),
+        ];
+        if kinds.into_iter().find(|(waiting, _)| *waiting).is_some_and(|(_, stuck)| wait.goes_on(now, stuck))
+        {
             return self.back_off();
         }
-        if backlog.paint {
-            if wait.goes_on(now, &mut stuck.paint) {
-                return self.back_off();
-            }
-            if !std::mem::replace(&mut wait.painted, true) {
-                return Verdict::Paint;
-            }
-        } else if backlog.timer && wait.goes_on(now, &mut stuck.timer) {
-            // Behind a paint that never ends, no wait would get a timer through.
-            return self.back_off();
+        if backlog.paint && !std::mem::replace(&mut wait.painted, true) {
+            return Verdict::Paint;
         }
         if backlog != Backlog::default() && !std::mem::replace(&mut wait.gave_turn, true) {
-            return Verdict::Hold(SHORTEST_HOLD);
+            // Input is the one kind that piles up, so it needs a real share of the thread to catch up.
+            let share = if backlog.input { std::mem::take(&mut self.used) } else { Duration::ZERO };
+            return Verdict::Hold(share.clamp(SHORTEST_HOLD, PATIENCE));
         }
         stuck.input &= backlog.input;
         stuck.paint &= backlog.paint;
         stuck.timer &= backlog.timer;
         self.wait = Wait::default();
         self.hold /= 2;
+        if !backlog.input {
+            self.used = Duration::ZERO;
+        }
         Verdict::Update
+    }
+
+    /// A tick has taken this long.
+    pub(super) fn charge(&mut self, time: Duration) {
+        self.used += time;
     }
 
     fn back_off(&mut self) -> Verdict {

@@ -264,7 +264,7 @@ fn at_full_speed_paints_input_and_timers_all_get_through() {
         let (gui, _ticker) = Gui::animating(Pace::Unlimited, 16);
         gui.paint_cost.set(paint_cost);
         gui.timer_due.set(Some(Time::ZERO));
-        let frame = MS + 16 * paint_cost;
+        let frame = MS + 16 * (paint_cost + DISPATCH_COST);
         for _ in 0..20 {
             let timers = gui.timers.get();
             gui.input.set(5);
@@ -316,8 +316,16 @@ fn a_timer_slower_than_its_period_takes_turns_with_the_animation() {
 fn endless_input_stops_neither_the_animation_nor_its_paints() {
     let (gui, _ticker) = Gui::animating(Pace::Rate(60.0), 4);
     gui.input.set(u32::MAX);
-    assert!(gui.run(SECOND) >= 35);
+    assert!(gui.run(SECOND) >= 57);
     gui.assert_every_update_was_painted();
+}
+
+#[test]
+fn a_pile_of_input_gets_half_of_the_thread_at_full_speed() {
+    let (gui, _ticker) = Gui::animating(Pace::Unlimited, 16);
+    gui.input.set(50_000);
+    assert!(gui.run(2 * 50_000 * DISPATCH_COST + 50 * MS) > 100);
+    assert_eq!(gui.input.get(), 0);
 }
 
 #[test]

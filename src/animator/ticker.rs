@@ -102,7 +102,8 @@ impl Ticker {
     }
 
     pub(super) fn on_message(&self, route: Route) {
-        if !self.relay.claim(route, self.host.now()) {
+        let arrived = self.host.now();
+        if !self.relay.claim(route, arrived) {
             return;
         }
         self.state.borrow_mut().ticking = true;
@@ -112,7 +113,10 @@ impl Ticker {
             self.end();
             Duration::ZERO
         });
-        self.state.borrow_mut().ticking = false;
+        let mut state = self.state.borrow_mut();
+        state.ticking = false;
+        state.fairness.charge(self.host.now() - arrived);
+        drop(state);
         self.book(rest);
     }
 

@@ -117,7 +117,13 @@ impl World {
 
 impl Backend for World {
     fn supports(&self, capability: Capability) -> bool {
-        !matches!(capability, Capability::Kick | Capability::MessageHook | Capability::SynchronizedResize)
+        !matches!(
+            capability,
+            Capability::Kick
+                | Capability::MessageHook
+                | Capability::SynchronizedResize
+                | Capability::Animator
+        )
     }
 
     fn ring(&self, _away: bool) {}
