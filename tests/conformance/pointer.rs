@@ -16,7 +16,7 @@ fn at(x: i32, y: i32) -> Option<PhysicalPosition<f64>> {
 
 /// Locks the cursor, and waits until raw motion flows.
 fn lock(stage: &mut Stage) {
-    stage.find_content();
+    stage.click_into();
     stage.window.set_grab(Grab::Locked).unwrap();
     stage.flush_wishes();
     until_raw_motion_flows(stage);
@@ -154,7 +154,7 @@ conformance! {
     }
 
     fn a_confined_cursor_stops_at_the_edge(stage) {
-        let (left, top) = stage.find_content();
+        let (left, top) = stage.click_into();
         if granted(stage, Capability::ConfineCursor, stage.window.set_grab(Grab::Confined)) {
             stage.flush_wishes();
             let size = stage.window.size().cast::<i32>();

@@ -5,8 +5,8 @@ use std::num::NonZeroU32;
 use std::time::Duration;
 
 use freewheel::{
-    App, Button, Code, Control, EventKind, Frame, Headless, LogicalSize, Pace, PhysicalSize, Time, Window,
-    WindowId, WindowOptions,
+    App, Button, Code, Control, Frame, Headless, LogicalSize, Pace, PhysicalSize, Time, Window, WindowId,
+    WindowOptions,
 };
 use freewheel_rig as rig;
 
@@ -14,6 +14,9 @@ use super::Log;
 use super::user::User;
 
 type Canvas = softbuffer::Surface<Window, Window>;
+
+/// The size of a private desktop.
+const SCREEN: (i32, i32) = (1600, 1000);
 
 pub struct Stage {
     pub window: Window,
@@ -206,8 +209,8 @@ impl Stage {
     /// Puts the pointer inside the window, and returns where on the screen its content begins. Not every
     /// platform tells, so this asks the pointer.
     pub fn find_content(&mut self) -> (i32, i32) {
-        let frame = self.window.position().unwrap_or_default();
-        let probe = (frame.x + 200, frame.y + 170);
+        let corner = self.window.position().map_or_else(|| self.search_screen(), Into::into);
+        let probe = (corner.0 + 200, corner.1 + 170);
         // A second place makes sure of a move, and tells a stale report from a true one.
         for _ in 0..100 {
             let [first, second] = [(probe.0 - 7, probe.1 - 5), probe].map(|place| {
@@ -221,6 +224,35 @@ impl Stage {
             }
         }
         panic!("the pointer never came over the window: {:#?}", self.log);
+    }
+
+    /// Sweeps the pointer over the screen until it meets the content, and says where that begins.
+    fn search_screen(&mut self) -> (i32, i32) {
+        // A nested compositor adds up moves, so a grab leaves its pointer astray until both meet in a corner.
+        [SCREEN, (0, 0)].into_iter().for_each(|corner| self.point_at(corner));
+        self.catch_up();
+        let rows = (100..SCREEN.1).step_by(200);
+        for place in rows.flat_map(|y| (100..SCREEN.0).step_by(300).map(move |x| (x, y))) {
+            self.log.0.clear();
+            self.point_at(place);
+            self.catch_up();
+            let window = self.window.id();
+            self.log.0.retain(|event| event.window == Some(window));
+            if let Some(at) = self.log.pointer() {
+                return (place.0 - at.x as i32, place.1 - at.y as i32);
+            }
+        }
+        panic!("the window is nowhere on the screen");
+    }
+
+    /// Finds the content and clicks near its left edge, as a player does. weston grants no grab before.
+    pub fn click_into(&mut self) -> (i32, i32) {
+        let (left, top) = self.find_content();
+        self.point_at((left + 50, top + 170));
+        self.click(Button::Left);
+        self.until("the click arrives", |log| log.released(Button::Left));
+        self.log.0.clear();
+        (left, top)
     }
 }
 

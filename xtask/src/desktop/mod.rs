@@ -4,7 +4,7 @@ mod screenshot;
 mod server;
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -27,7 +27,7 @@ pub enum Kind {
     Wine,
     /// Xvfb with openbox.
     X11,
-    /// weston's kiosk shell inside Xvfb: each window fills the screen, and the newest has the focus.
+    /// weston inside Xvfb. It puts windows where it likes, and the newest has the focus.
     Wayland,
 }
 
@@ -136,7 +136,8 @@ impl Desktop {
         packages::ensure(&[packages::X11])?;
         self.set("FREEWHEEL_DESKTOP", "x11");
         let mut openbox = Command::new("openbox");
-        openbox.args(["--sm-disable", "--startup", "echo managing"]);
+        openbox.args(["--sm-disable", "--startup", "echo managing", "--config-file"]);
+        openbox.arg(self.write("openbox.xml", include_str!("openbox.xml"))?);
         // The user's own key bindings and focus rules stay out of the tests.
         openbox.env("XDG_CONFIG_HOME", self.folder.path()).env("XDG_CACHE_HOME", self.folder.path());
         self.launch(&mut openbox, |printed| printed.contains("managing").then_some(()))
@@ -144,12 +145,13 @@ impl Desktop {
 
     fn start_weston(&mut self) -> Result<()> {
         const SOCKET: &str = "wayland-freewheel";
-        packages::ensure(&[packages::WAYLAND])?;
+        packages::ensure(&[packages::WAYLAND, packages::MESA])?;
         let folder = self.folder.path().to_owned();
         self.set("XDG_RUNTIME_DIR", &folder);
         let mut weston = Command::new("weston");
-        // Wayland tells no client where it is. The kiosk shell puts every window at the origin.
-        weston.args(["--backend=x11-backend.so", "--shell=kiosk-shell.so", "--use-pixman", "--no-config"]);
+        // Not its pixman renderer, which crashes when a client grows a pool of buffers, as decorations do.
+        weston.args(["--backend=x11-backend.so", "--config"]);
+        weston.arg(self.write("weston.ini", include_str!("weston.ini"))?);
         weston.args(["--idle-time=0", &format!("--socket={SOCKET}")]);
         weston.args([format!("--width={SCREEN_WIDTH}"), format!("--height={SCREEN_HEIGHT}")]);
         self.launch(&mut weston, |_| folder.join(SOCKET).exists().then_some(()))?;
@@ -157,6 +159,12 @@ impl Desktop {
         self.set("WAYLAND_DISPLAY", SOCKET);
         self.set("FREEWHEEL_DESKTOP", "wayland");
         Ok(())
+    }
+
+    fn write(&self, name: &str, contents: &str) -> Result<PathBuf> {
+        let path = self.folder.path().join(name);
+        std::fs::write(&path, contents)?;
+        Ok(path)
     }
 
     fn set(&mut self, name: &'static str, value: impl Into<OsString>) {

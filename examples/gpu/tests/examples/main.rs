@@ -53,11 +53,18 @@ fn put_through_its_paces(name: &str, title: &str) {
     let screen = Screen::open();
     let program = Program(Command::new(example(name)).spawn().unwrap());
 
-    // There the user can do nothing to a window but type: it fills the screen and has no frame.
+    // There nobody can ask where a window is, so weston's shortcut makes it fill the screen.
     #[cfg(not(windows))]
     if std::env::var("FREEWHEEL_DESKTOP").is_ok_and(|desktop| desktop == "wayland") {
-        wait_for_moving_scene("at the start", &screen, || screen.area());
-        desktop.tap(freewheel_rig::Code::Escape);
+        use freewheel_rig::Code;
+        picture::wait_for_backdrop(&screen, screen.area());
+        for down in [true, false] {
+            [Code::MetaLeft, Code::ShiftLeft, Code::KeyF]
+                .into_iter()
+                .for_each(|code| desktop.key(code, down));
+        }
+        wait_for_moving_scene("in full screen", &screen, || screen.area());
+        desktop.tap(Code::Escape);
         return program.expect_success();
     }
 

@@ -68,6 +68,15 @@ pub fn wait_for_sharp_marker(screen: &Screen, area: Area) {
     });
 }
 
+/// Waits until the scene shows anywhere in `area`.
+#[cfg(not(windows))]
+pub fn wait_for_backdrop(screen: &Screen, area: Area) {
+    let row = |y| (0..area.width).step_by(100).map(move |x| (area.x + x, area.y + y));
+    wait_until("the scene to show", || {
+        (0..area.height).step_by(100).flat_map(row).any(|point| screen.pixel(point) == BACKDROP)
+    });
+}
+
 fn shows(screen: &Screen, points: [(i32, i32); 4], color: [u8; 3]) -> bool {
     points.into_iter().all(|point| screen.pixel(point) == color)
 }
