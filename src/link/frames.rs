@@ -178,7 +178,7 @@ impl Link {
         self.read(|state| state.frames.pace_changed && !state.frames.hurry)
     }
 
-    /// How many resize steps have waited for a frame, and how many of them in vain.
+    /// How many resize steps there have been, and how many of them waited in vain.
     pub(crate) fn resize_counts(&self) -> (u64, u64) {
         self.read(|state| (state.frames.resize_steps, state.frames.resize_timeouts))
     }

@@ -62,8 +62,8 @@ impl Link {
             let begun = state.resize_wait.is_none() && state.holds_resize(id);
             if begun {
                 state.resize_wait = Some((id, true));
-                state.frames.resize_steps += 1;
             }
+            state.frames.resize_steps += 1;
             begun
         });
         if !begun {

@@ -96,9 +96,9 @@ pub struct Stats {
     /// Frames that went ahead without the event thread's answer, outside modal loops. Their input came
     /// with a later frame.
     pub kick_timeouts: u64,
-    /// Steps of a user's resize that waited for a frame.
+    /// Steps of a user's resize, where they are [synchronised](crate::Capability::SynchronizedResize).
     pub resize_steps: u64,
-    /// Those of them that gave up.
+    /// Those of them that gave up waiting for their frame.
     pub resize_timeouts: u64,
     /// Frames that gave up waiting for a render thread or a swap chain.
     pub renderer_timeouts: u64,

@@ -216,11 +216,12 @@ impl Pacer {
     /// Frame `index` was handed to the display at `at`.
     pub(crate) fn presented(&mut self, index: u64, at: Time) {
         let Some(&mut Started { from, target, .. }) = self.started(index) else { return };
-        self.late_start.record_cost(at - from);
-        let refreshes = self.vblank.refreshes(at, self.plan.conditions.refresh_period());
-        if let (Some(target), Some((refreshes, _))) = (target, refreshes) {
-            let target = Some(self.late_start.presented(at.seconds(), target, refreshes));
+        let period = self.plan.conditions.refresh_period();
+        if let (Some(target), Some((refreshes, _))) = (target, self.vblank.refreshes(at, period)) {
+            let target = Some(self.late_start.presented(at.seconds(), at - from, target, refreshes));
             self.started[index as usize % HISTORY] = Some(Started { index, from, target });
+        } else {
+            self.late_start.presented_unplanned(at.seconds(), period);
         }
     }
 

@@ -79,7 +79,10 @@ pub fn focus(hwnd: isize) {
             // SAFETY: a stale handle only makes the call fail.
             unsafe { SetForegroundWindow(hwnd as HWND) };
         }
-        in_front && thread_info(hwnd).is_some_and(|info| info.hwndFocus as isize == hwnd)
+        // In a dialog it is a child that has the focus.
+        in_front
+            && thread_info(hwnd)
+                .is_some_and(|info| info.hwndActive as isize == hwnd && !info.hwndFocus.is_null())
     });
 }
 

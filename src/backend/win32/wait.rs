@@ -83,7 +83,11 @@ impl Bell {
 /// Waits for one of `handles`, or for a message of the kinds in `mask`.
 pub(super) fn wait_for(handles: &[HANDLE], timeout_ms: u32, mask: u32, flags: u32) -> u32 {
     // SAFETY: the count is the slice's. A handle that is not open makes the call fail, and no worse.
-    unsafe { MsgWaitForMultipleObjectsEx(handles.len() as u32, handles.as_ptr(), timeout_ms, mask, flags) }
+    let woke = unsafe {
+        MsgWaitForMultipleObjectsEx(handles.len() as u32, handles.as_ptr(), timeout_ms, mask, flags)
+    };
+    tracing::trace!(target: "freewheel::wake", woke, mask);
+    woke
 }
 
 /// Answers what other threads have sent, and leaves the rest of the queue alone.

@@ -1,0 +1,145 @@
+//! Window policy, and the end of the display.
+
+use freewheel::{
+    Capability, Code, Cursor, CursorIcon, CursorImage, Error, EventKind, FixedStep, Grab, Interaction,
+    PhysicalPosition, PhysicalSize, ResizePolicy, SwapChainSizer, WindowOptions,
+};
+
+use crate::start;
+
+#[test]
+fn cursor_wishes_stand_while_the_user_holds_the_frame_or_another_window() {
+    let (mut app, desktop, window) = start();
+    let in_effect = || desktop.windows().first().map(|native| (native.grab, native.cursor.clone())).unwrap();
+    window.set_cursor(CursorIcon::Crosshair).and(window.set_grab(Grab::Locked)).unwrap();
+    for (leave, back) in [
+        (EventKind::InteractionStarted(Interaction::Menu), EventKind::InteractionEnded(Interaction::Menu)),
+        (EventKind::Focused(false), EventKind::Focused(true)),
+    ] {
+        assert_eq!(in_effect(), (Grab::Locked, Cursor::Hidden));
+        desktop.inject(&window, leave);
+        assert_eq!(in_effect(), (Grab::Free, CursorIcon::Crosshair.into()));
+        desktop.inject(&window, back);
+    }
+
+    window.set_grab(Grab::Free).unwrap();
+    desktop.inject(&window, EventKind::Focused(false));
+    window.warp_cursor(PhysicalPosition::new(5, 6)).unwrap();
+    assert_eq!(app.next_frame().unwrap().input().pointer(), None);
+    desktop.inject(&window, EventKind::Focused(true));
+    assert_eq!(
+        app.next_frame().unwrap().input().pointer(),
+        Some((window.id(), PhysicalPosition::new(5.0, 6.0)))
+    );
+}
+
+#[test]
+fn a_closed_window_is_hidden_at_once_and_destroyed_with_its_last_drawable() {
+    let (mut app, desktop, window) = start();
+    let drawable = app.next_frame().unwrap().drawable(&window);
+    window.close();
+    drop(window);
+    assert_eq!(desktop.windows().iter().map(|native| native.visible).collect::<Vec<_>>(), [false]);
+    drop(drawable);
+    assert_eq!(desktop.windows(), []);
+}
+
+#[test]
+fn a_skipped_frame_does_not_show_a_window_that_waits_for_its_first() {
+    let (mut app, desktop, _) = start();
+    let window = app.create_window(WindowOptions::new("slow").show_with_first_frame()).unwrap();
+    drop(app.next_frame().unwrap().drawable(&window).unwrap());
+    assert!(!desktop.windows()[0].visible);
+    app.next_frame().unwrap().drawable(&window).unwrap().presented();
+    assert!(desktop.windows()[0].visible);
+}
+
+#[test]
+fn a_drawable_agrees_with_its_frame_even_if_the_window_has_moved_on() {
+    let (mut app, desktop, window) = start();
+    let (old, new) = (window.size(), PhysicalSize::new(10, 10));
+    let frame = app.next_frame().unwrap();
+    desktop.inject(&window, EventKind::Resized { size: new, scale: 2.0 });
+    assert_eq!((frame.drawable(&window).unwrap().size(), window.size()), (old, new));
+    assert_eq!(
+        app.next_frame().unwrap().drawable(&window).map(|drawable| (drawable.size(), drawable.scale())),
+        Some((new, 2.0))
+    );
+}
+
+#[test]
+fn a_deferred_swap_chain_stretches_during_a_drag_and_is_exact_after_it() {
+    let (mut app, desktop, window) = start();
+    let fixed = ResizePolicy::Fixed(PhysicalSize::new(320, 200));
+    let mut sizers = [ResizePolicy::EveryStep, ResizePolicy::DEFERRED, fixed]
+        .map(|policy| SwapChainSizer::new(policy).unwrap());
+    let mut fit = |event| {
+        desktop.inject(&window, event);
+        let frame = app.next_frame().unwrap();
+        (
+            sizers.each_mut().map(|sizer| sizer.fit(&frame.drawable(&window).unwrap())),
+            frame.needs_redraw(&window),
+        )
+    };
+    let width = |width| EventKind::Resized { size: PhysicalSize::new(width, 500), scale: 1.0 };
+
+    assert_eq!(
+        fit(EventKind::InteractionStarted(Interaction::Resize)).0.map(|buffers| buffers.reallocate),
+        [true; 3]
+    );
+    let (stretched, _) = fit(width(1000));
+    assert_eq!(
+        stretched.map(|buffers| (buffers.size.width, buffers.reallocate)),
+        [(1000, true), (800, false), (320, false)]
+    );
+    assert_eq!(
+        stretched[1].map_pointer(PhysicalPosition::new(500.0, 100.0)),
+        PhysicalPosition::new(400.0, 100.0)
+    );
+    assert_eq!(fit(width(1001)).0[1].size.width, 1001);
+    assert_eq!(fit(width(1010)).0[1].size.width, 1001);
+    let (settled, redrawn) = fit(EventKind::InteractionEnded(Interaction::Resize));
+    assert_eq!((settled[1].size.width, redrawn), (1010, true));
+}
+
+#[test]
+fn after_the_display_goes_queued_input_arrives_and_then_every_call_fails() {
+    let (mut app, desktop, window) = start();
+    desktop.press(&window, Code::KeyA);
+    desktop.disconnect();
+    assert!(app.next_frame().unwrap().input().pressed(Code::KeyA));
+    let results = [
+        app.next_frame().map(drop),
+        window.set_title("late"),
+        app.handle().monitors().map(drop),
+        app.handle().post_to_event_thread(|| ()),
+    ];
+    assert!(results.iter().all(|result| matches!(result, Err(Error::Disconnected(_)))), "{results:?}");
+}
+
+#[test]
+fn closures_cannot_pile_up_without_bound() {
+    let (app, _desktop, _window) = start();
+    let posted = (0..200_000).take_while(|_| app.handle().post_to_event_thread(|| ()).is_ok()).count();
+    assert_eq!(posted, 100_000);
+}
+
+#[test]
+fn values_that_need_no_window_are_checked_too() {
+    let cursor = |bytes: usize, side, x| {
+        CursorImage::new(&vec![0; bytes], PhysicalSize::new(side, side), PhysicalPosition::new(x, 0))
+            .map(drop)
+    };
+    for (result, cause) in [
+        (cursor(15, 2, 0), "needs 16 bytes, not 15"),
+        (cursor(0, 0, 0), "0x0"),
+        (cursor(16, 2, 2), "hotspot"),
+        (FixedStep::new(f64::INFINITY).map(drop), "inf Hz"),
+        (SwapChainSizer::new(ResizePolicy::Deferred { threshold: f64::NAN }).map(drop), "NaN"),
+        (SwapChainSizer::new(ResizePolicy::Fixed(PhysicalSize::new(0, 1))).map(drop), "0x1"),
+    ] {
+        assert!(result.as_ref().unwrap_err().to_string().contains(cause), "{result:?} should name {cause}");
+    }
+    let hooked = start().0.create_window(WindowOptions::new("hooked").on_message(|_| None));
+    assert!(matches!(hooked, Err(Error::Unsupported(Capability::MessageHook))));
+}

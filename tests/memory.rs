@@ -1,0 +1,150 @@
+//! Allocations and memory, counted by this program's own allocator.
+
+mod support;
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::time::Duration;
+
+use freewheel::{Button, Code, Delta, EventKind, Headless, Pace, PhysicalPosition, RawMotion, WindowOptions};
+
+#[derive(Clone, Copy)]
+struct Usage {
+    allocations: usize,
+    bytes: isize,
+    peak: isize,
+}
+
+thread_local! {
+    /// For each thread, since tests run side by side.
+    static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, bytes: 0, peak: 0 }) };
+}
+
+struct Counting;
+
+// SAFETY: the system's allocator does the work. Growing goes through these two, and counts both blocks.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let Usage { allocations, bytes, peak } = USAGE.get();
+        let bytes = bytes + layout.size() as isize;
+        USAGE.set(Usage { allocations: allocations + 1, bytes, peak: peak.max(bytes) });
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        USAGE.set(Usage { bytes: USAGE.get().bytes - layout.size() as isize, ..USAGE.get() });
+        // SAFETY: the caller keeps the same contract.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocations() -> usize {
+    USAGE.get().allocations
+}
+
+#[test]
+fn a_steady_frame_allocates_nothing_at_any_pace() {
+    for pace in
+        [Pace::Display, Pace::Rate(240.0), Pace::Unlimited, Pace::Present, Pace::LateStart, Pace::OnDemand]
+    {
+        let (mut app, desktop) = Headless::start().unwrap();
+        let window = app.create_window(WindowOptions::new("steady")).unwrap();
+        app.handle().set_pace(pace).and(window.set_raw_motion(RawMotion::EverySample)).unwrap();
+        let mut play = |frames| {
+            let before = allocations();
+            for index in 0..frames {
+                desktop.press(&window, Button::Left);
+                for _ in 0..133 {
+                    desktop.inject(&window, EventKind::RawMotion(Delta { x: 1.0, y: 0.0 }));
+                    desktop.inject(
+                        &window,
+                        EventKind::PointerMoved(PhysicalPosition::new(f64::from(index), 0.0)),
+                    );
+                }
+                desktop.release(&window, Button::Left);
+                let frame = app.next_frame().unwrap();
+                frame.drawable(&window).unwrap().presented();
+                frame.handle().report_displayed(frame.time().index, frame.time().display);
+                window.request_redraw_at(frame.time().display).unwrap();
+            }
+            allocations() - before
+        };
+        play(5);
+        assert_eq!(play(100), 0, "{pace:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_steady_frame_on_a_real_desktop_allocates_nothing() {
+    let mut stage = support::Stage::native();
+    stage.find_content();
+    let handle = stage.app.handle().clone();
+    let on_event_thread = || handle.on_event_thread(allocations).unwrap();
+    let mut play = |frames| {
+        let (mut ours, mut taps) = (0, 0);
+        for index in 0..frames {
+            stage.nudge(if index % 2 == 0 { 3 } else { -3 }, 0);
+            stage.tap(Code::KeyW);
+            let before = allocations();
+            let frame = stage.app.next_frame().unwrap();
+            taps += usize::from(frame.input().pressed(Code::KeyW));
+            // winit's own bookkeeping for a drawable on Wayland is not ours to count.
+            if cfg!(windows) {
+                frame.drawable(&stage.window).unwrap().presented();
+            }
+            ours += allocations() - before;
+        }
+        assert!(taps > 0);
+        ours
+    };
+    play(50);
+    let before = on_event_thread();
+    assert_eq!(play(200), 0);
+    // winit allocates for the events that it decodes.
+    if cfg!(windows) {
+        assert_eq!(on_event_thread(), before);
+    }
+}
+
+#[test]
+fn ten_minutes_of_8_khz_motion_with_a_stalled_app_stay_under_16_mb_and_lose_no_key_or_click() {
+    let (mut app, desktop) = Headless::start().unwrap();
+    let window = app.create_window(WindowOptions::new("stalled")).unwrap();
+    window.set_raw_motion(RawMotion::EverySample).unwrap();
+    const SAMPLES: u32 = 8000 * 600;
+    const TAP_EVERY: u32 = 800;
+    for sample in 0..SAMPLES {
+        desktop.inject(&window, EventKind::RawMotion(Delta { x: 1.0, y: 0.0 }));
+        if sample % (TAP_EVERY / 4) == 0 {
+            desktop.advance(Duration::from_millis(25));
+            desktop.inject(&window, EventKind::PointerMoved(PhysicalPosition::new(f64::from(sample), 0.0)));
+            match sample % TAP_EVERY / (TAP_EVERY / 4) {
+                0 => desktop.press(&window, Code::KeyW),
+                1 => desktop.press(&window, Button::Left),
+                2 => desktop.release(&window, Code::KeyW),
+                _ => desktop.release(&window, Button::Left),
+            }
+        }
+    }
+
+    let frame = app.next_frame().unwrap();
+    let changes = support::Log(
+        frame
+            .events()
+            .iter()
+            .filter(|event| matches!(event.kind, EventKind::Key(_) | EventKind::Button(_)))
+            .cloned()
+            .collect(),
+    )
+    .changes();
+    assert_eq!(
+        (changes.len() as u32, frame.input().raw_motion().x),
+        (4 * SAMPLES / TAP_EVERY, f64::from(SAMPLES))
+    );
+    assert!(USAGE.get().peak < 16_000_000, "{} bytes", USAGE.get().peak);
+}

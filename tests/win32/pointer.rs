@@ -1,0 +1,191 @@
+//! The kick, floods of motion, the capture and the cursor.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use freewheel::{
+    Button, Code, Cursor, CursorIcon, CursorImage, Delta, EventKind, Grab, Pace, PhysicalPosition,
+    PhysicalSize, RawMessage, RawMotion,
+};
+use freewheel_rig::{self as rig, Desktop, Gesture};
+use windows_sys::Win32::UI::WindowsAndMessaging::*;
+
+use crate::game::{self, Game};
+use crate::os;
+use crate::support::Stage;
+
+fn lock(game: &Game, desktop: &Desktop) {
+    let (x, y) = rig::client_rect(game.hwnd).center();
+    desktop.pointer_to(x, y);
+    game.window.set_grab(Grab::Locked).unwrap();
+    rig::wait_until("the cursor is held", || os::cursor_limits().width == 1);
+    thread::sleep(Duration::from_millis(200));
+}
+
+desktop_tests! {
+    fn input_queued_before_a_kick_is_in_its_frame_unless_a_timeout_is_counted() {
+        let mut stage = Stage::native();
+        stage.find_content();
+        stage.window.set_grab(Grab::Locked).unwrap();
+        stage.flush_wishes();
+        stage.stall(Duration::from_millis(200));
+        stage.catch_up();
+
+        let (mut sent, mut punctual) = (0.0, 0);
+        let mut timeouts = stage.frame_with(|frame| frame.stats().kick_timeouts);
+        stage.log.0.clear();
+        let deadline = Instant::now() + rig::PATIENCE;
+        while punctual < 100 {
+            assert!(Instant::now() < deadline, "only {punctual} kicks were answered in time");
+            stage.nudge(1, 0);
+            sent += 1.0;
+            stage.app.kick();
+            let counted = stage.frame_with(|frame| frame.stats().kick_timeouts);
+            if counted == std::mem::replace(&mut timeouts, counted) {
+                assert_eq!(stage.log.raw_motion().x, sent);
+                punctual += 1;
+            }
+        }
+    }
+
+    fn motion_waits_for_the_kick_while_frames_flow_and_wakes_the_thread_when_they_stop() {
+        let desktop = Desktop::take();
+        let singly = Arc::new(AtomicUsize::new(0));
+        let count = Arc::clone(&singly);
+        let spy = move |message: RawMessage| {
+            count.fetch_add(usize::from(message.id == WM_INPUT), Ordering::SeqCst);
+            None
+        };
+        let game = Game::with(game::options().on_message(spy), game::present);
+        game.window.set_raw_motion(RawMotion::EverySample).unwrap();
+        lock(&game, &desktop);
+        let before = game.catch_up(&desktop).raw_motion().x;
+
+        let stall = game.stall();
+        thread::sleep(Duration::from_millis(300));
+        let sent = game.window.handle().now();
+        desktop.pointer_by(1, 0);
+        thread::sleep(Duration::from_secs(1));
+        drop(stall);
+        let log = game.catch_up(&desktop);
+        let last = log.0.iter().rfind(|event| matches!(event.kind, EventKind::RawMotion(_))).unwrap();
+        assert!(last.time - sent < Duration::from_millis(700), "the move waited for a frame");
+
+        singly.store(0, Ordering::SeqCst);
+        (0..2000).for_each(|_| desktop.pointer_by(1, 0));
+        assert_eq!(game.catch_up(&desktop).raw_motion().x - before, 2001.0);
+        assert!(singly.load(Ordering::SeqCst) < 1000, "most reports should be read in bulk");
+    }
+
+    fn a_flood_of_8000_moves_a_second_sums_exactly_with_its_clicks_in_place() {
+        const MOVES: u32 = 24_000;
+        const CLICK_EVERY: u32 = 1000;
+        let desktop = Desktop::take();
+        let game = Game::start();
+        lock(&game, &desktop);
+        let skip = game.catch_up(&desktop).0.len();
+
+        let began = Instant::now();
+        for sent in 1..=MOVES {
+            desktop.pointer_by(1, -2);
+            if sent % CLICK_EVERY == 0 {
+                desktop.click(rig::Button::Left);
+            }
+            if sent % 8 == 0 {
+                thread::sleep((Duration::from_micros(125) * sent).saturating_sub(began.elapsed()));
+            }
+        }
+        assert!(game.frames.longest_gap(began, Instant::now()) < Duration::from_millis(750));
+        let log = game.catch_up(&desktop);
+
+        let (mut travelled, mut clicks) = (Delta::default(), Vec::new());
+        for event in &log.0[skip..] {
+            match event.kind {
+                EventKind::RawMotion(delta) => travelled += delta,
+                EventKind::Button(button) => clicks.push((travelled.x as u32, button.pressed)),
+                _ => {}
+            }
+        }
+        assert_eq!(travelled, Delta { x: MOVES.into(), y: -2.0 * f64::from(MOVES) });
+        let places = (1..=MOVES / CLICK_EVERY).map(|click| click * CLICK_EVERY);
+        assert_eq!(clicks, places.flat_map(|place| [(place, true), (place, false)]).collect::<Vec<_>>());
+    }
+
+    fn with_raw_motion_and_a_free_cursor_only_clicks_on_the_content_count_and_only_once() {
+        let desktop = Desktop::take();
+        let game = Game::start();
+        game.window.set_raw_motion(RawMotion::Summed).unwrap();
+        game.await_frames(5);
+        Gesture::TitleHeld.begin(&desktop, game.hwnd).end();
+        let (x, y) = rig::client_rect(game.hwnd).center();
+        desktop.pointer_to(x, y);
+        game.catch_up(&desktop);
+        for _ in 0..10 {
+            desktop.key(Code::ShiftLeft, true);
+            desktop.click(rig::Button::Right);
+            desktop.key(Code::ShiftLeft, false);
+        }
+        let (shift, right) = (Code::ShiftLeft.into(), Button::Right.into());
+        let shift_click = [(shift, true), (right, true), (right, false), (shift, false)];
+        assert_eq!(game.catch_up(&desktop).changes(), shift_click.repeat(10));
+    }
+
+    fn a_drag_that_leaves_the_window_reports_until_its_release() {
+        let mut stage = Stage::native();
+        stage.window.set_position(PhysicalPosition::new(300, 300)).unwrap();
+        stage.flush_wishes();
+        let (left, top) = stage.find_content();
+        stage.button(Button::Left, true);
+        stage.until("the button is down", |log| !log.changes().is_empty());
+        stage.point_at((left - 100, top - 100));
+        stage.until("it reports from outside", |log| log.pointer() == Some(PhysicalPosition::new(-100.0, -100.0)));
+        stage.catch_up();
+        assert!(!stage.log.has(&EventKind::PointerLeft));
+        stage.button(Button::Left, false);
+        stage.until("it has left", |log| log.released(Button::Left) && log.has(&EventKind::PointerLeft));
+    }
+
+    fn a_button_is_released_when_something_takes_the_capture() {
+        let mut stage = Stage::native();
+        stage.find_content();
+        stage.button(Button::Left, true);
+        stage.until("the button is down", |log| !log.changes().is_empty());
+        os::send(os::hwnd(&stage.window), WM_CANCELMODE, 0, 0);
+        stage.until("it is released", |log| log.released(Button::Left));
+        assert!(stage.log.kinds().any(|kind| matches!(kind, EventKind::Button(button) if button.synthetic)));
+    }
+
+    fn confinement_follows_the_window_and_the_focus() {
+        let mut stage = Stage::native();
+        let hwnd = os::hwnd(&stage.window);
+        let (free, confined) = (os::cursor_limits(), || os::cursor_limits() == rig::client_rect(hwnd));
+        stage.window.set_grab(Grab::Confined).unwrap();
+        rig::wait_until("it is confined", confined);
+        let other = stage.open("other");
+        rig::wait_until("it is free", || os::cursor_limits() == free);
+        stage.dismiss(other);
+        rig::wait_until("it is confined again", confined);
+        stage.window.set_position(PhysicalPosition::new(333, 222)).unwrap();
+        stage.flush_wishes();
+        rig::wait_until("it follows", confined);
+        stage.window.close();
+        rig::wait_until("it is free for good", || os::cursor_limits() == free);
+    }
+
+    fn the_cursor_changes_under_a_still_pointer() {
+        let mut stage = Stage::native();
+        stage.app.handle().set_pace(Pace::OnDemand).unwrap();
+        stage.find_content();
+        let shown = |cursor: Cursor| {
+            let window = stage.window.clone();
+            thread::spawn(move || window.set_cursor(cursor)).join().unwrap().unwrap();
+            stage.app.handle().on_event_thread(os::cursor).unwrap()
+        };
+        assert_eq!(shown(CursorIcon::Text.into()), os::system_cursor(IDC_IBEAM));
+        assert_eq!(shown(Cursor::Hidden), 0);
+        let image = CursorImage::new(&[255; 16], PhysicalSize::new(2, 2), PhysicalPosition::new(0, 0)).unwrap();
+        assert!(![0, os::system_cursor(IDC_IBEAM), os::system_cursor(IDC_ARROW)].contains(&shown(image.into())));
+    }
+}
