@@ -36,7 +36,12 @@ pub fn print() {
 
     println!("\n| In the system menu | Asked, Hz | Got, Hz | Median error, ms | 95th percentile, ms |");
     println!("|---|---|---|---|---|");
-    let ways: [(&str, Start); 3] = [("`Animator`", animator), ("`SetTimer`", timer), ("`Sleep`", sleeper)];
+    let ways: [(&str, Start); 4] = [
+        ("`Animator`", animator),
+        ("`SetTimer`", timer),
+        ("`Sleep` for a period", sleep_for_period),
+        ("`Sleep` to a deadline", sleep_to_deadline),
+    ];
     for rate in [120.0, 240.0] {
         for (name, start) in ways {
             timing(&desktop, name, rate, start);
@@ -107,8 +112,14 @@ fn timer(host: &Host, rate: f64, update: Update) -> Running {
     Box::new(())
 }
 
+/// The usual `Sleep` loop, which is slow by the time that an update takes.
+fn sleep_for_period(host: &Host, rate: f64, update: Update) -> Running {
+    // SAFETY: it takes no pointer.
+    Box::new(PostAndWait::start(host, move || unsafe { Sleep(milliseconds(1.0 / rate)) }, update))
+}
+
 /// A careful `Sleep` loop: it sleeps for what is left until an absolute deadline, so it does not drift.
-fn sleeper(host: &Host, rate: f64, update: Update) -> Running {
+fn sleep_to_deadline(host: &Host, rate: f64, update: Update) -> Running {
     let origin = Instant::now();
     let until_next_period = move || {
         let into_period = origin.elapsed().as_secs_f64() % (1.0 / rate);

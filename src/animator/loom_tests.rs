@@ -42,19 +42,17 @@ impl Courier for Arc<Queue> {
 }
 
 impl Queue {
+    fn next(&self) -> Route {
+        let mut messages = self.messages.lock().unwrap();
+        while messages.is_empty() {
+            messages = self.arrived.wait(messages).unwrap();
+        }
+        messages.pop_front().unwrap()
+    }
+
     /// Dispatches messages until one claims the tick.
     fn await_tick(&self, relay: &Relay) -> Route {
-        loop {
-            let mut messages = self.messages.lock().unwrap();
-            let Some(route) = messages.pop_front() else {
-                drop(self.arrived.wait(messages));
-                continue;
-            };
-            drop(messages);
-            if relay.claim(route, Time::ZERO) {
-                return route;
-            }
-        }
+        std::iter::repeat_with(|| self.next()).find(|route| relay.claim(*route, Time::ZERO)).unwrap()
     }
 }
 
@@ -103,6 +101,17 @@ fn loom_a_tick_arrives_after_a_pause_and_a_resume() {
         assert!(!stray.is_some_and(|route| relay.claim(route, Time::ZERO)));
         relay.book(AT_ONCE);
         queue.await_tick(relay);
+    });
+}
+
+#[test]
+fn loom_a_message_that_comes_just_too_early_does_not_lose_the_tick() {
+    model(false, |relay, queue| {
+        let due = Time::ZERO + OVERDUE;
+        *queue.now.lock().unwrap() = due;
+        relay.book(Some(Alarm { at: due, spin: false }));
+        assert!(!relay.claim(queue.next(), Time::ZERO));
+        assert!(relay.claim(queue.next(), due));
     });
 }
 

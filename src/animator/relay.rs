@@ -95,7 +95,12 @@ impl Relay {
             Route::Posted => state.posted = None,
             Route::Sent => state.sent = false,
         }
-        state.booked.take_if(|tick| tick.at <= now).is_some()
+        let claimed = state.booked.take_if(|tick| tick.at <= now).is_some();
+        if !claimed {
+            // The tick may have come due since `now`, with the helper counting on this message for it.
+            self.bell.ring();
+        }
+        claimed
     }
 
     /// Ends [`run`](Self::run).

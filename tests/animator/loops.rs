@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use freewheel::{Animator, Pace};
 use freewheel_rig::{Code, Desktop, Gesture, focus, wait_until};
+use windows_sys::Win32::Foundation::HWND;
+use windows_sys::Win32::UI::WindowsAndMessaging::{SW_MINIMIZE, SetParent, ShowWindow};
 
 use crate::host::Host;
 
@@ -102,4 +104,32 @@ fn frames_are_numbered_never_early_and_stop_while_paused() {
     assert!(
         frames.iter().zip(0..).all(|(frame, index)| frame.index == index && frame.display >= frame.start)
     );
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn an_editor_inside_another_threads_window_is_painted_directly_once_it_is_named() {
+    let (_alone, host) = (Desktop::take(), Host::new(0));
+    host.with_user(|parent| {
+        let editor = Host::new(4);
+        // SAFETY: it takes no pointer.
+        assert!(!unsafe { SetParent(editor.hwnd as HWND, parent as HWND) }.is_null());
+        editor.tally.never_validate.set(true);
+        let animator = editor.animate(Pace::Unlimited);
+        animator.set_pace_window(Some(editor.hwnd));
+        editor.run_until(|| editor.tally.updates.get() >= 200);
+        assert!(editor.worst_paint_share() >= 0.99, "{}", editor.worst_paint_share());
+    });
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn full_speed_does_not_spin_while_the_window_is_minimised() {
+    let (_alone, host) = (Desktop::take(), Host::new(0));
+    // SAFETY: it takes no pointer.
+    unsafe { ShowWindow(host.hwnd as HWND, SW_MINIMIZE) };
+    let (_animator, start) = (host.animate(Pace::Unlimited), Instant::now());
+    host.run_until(|| host.tally.updates.get() >= 50);
+    // Even a 500 Hz display takes this long.
+    assert!(start.elapsed() > Duration::from_millis(90), "{:?}", start.elapsed());
 }
