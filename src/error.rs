@@ -52,6 +52,28 @@ pub enum Error {
     /// A headless app began a wait that nothing was going to end.
     #[error("the headless app is waiting on demand, but no input, wake or redraw is scheduled")]
     EndlessWait,
+    /// A replay has played its whole recording.
+    #[error("the replay has ended after {frames} frames")]
+    ReplayEnded {
+        /// How many frames it had.
+        frames: u64,
+    },
+    /// A replay has played all that was written before the recorded program crashed or its disk failed.
+    #[error("the recording is cut off at line {line}, after {frames} frames")]
+    ReplayCutOff {
+        /// How many frames were whole.
+        frames: u64,
+        /// The file's last line, counted from 1.
+        line: u64,
+    },
+    /// A recording is damaged, or has a newer format.
+    #[error("line {line} of the recording cannot be played: {reason}")]
+    BadRecording {
+        /// Which line, counted from 1.
+        line: u64,
+        /// What is wrong with it.
+        reason: String,
+    },
 }
 
 impl Error {

@@ -17,6 +17,8 @@ pub struct Frame<'app> {
     pub(crate) events: &'app [Event],
     pub(crate) input: &'app Input,
     pub(crate) stats: &'app Stats,
+    #[cfg(feature = "replay")]
+    pub(crate) tape: &'app crate::replay::Tape,
 }
 
 impl<'app> Frame<'app> {
@@ -35,7 +37,7 @@ impl<'app> Frame<'app> {
         self.events
     }
 
-    /// The state of keyboard and pointer after those events.
+    /// The state of keyboard, pointer and gamepads after those events.
     pub fn input(&self) -> &'app Input {
         self.input
     }
@@ -76,8 +78,11 @@ impl<'app> Frame<'app> {
             return None;
         }
         let native = window.native();
-        let surface =
-            self.handle.link().hand_out(window.id(), self.time.index, native.has_frame_callbacks())?;
+        let hand_out =
+            || self.handle.link().hand_out(window.id(), self.time.index, native.has_frame_callbacks());
+        #[cfg(feature = "replay")]
+        let hand_out = || self.tape.surface(window.id(), self.time.index, hand_out);
+        let surface = hand_out()?;
         native.will_present();
         Some(Drawable { window: window.clone(), surface, presented: false })
     }

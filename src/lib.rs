@@ -15,6 +15,8 @@ mod input;
 mod link;
 mod monitor;
 mod pacing;
+#[cfg(feature = "replay")]
+mod replay;
 mod resize;
 mod sync;
 mod time;

@@ -12,7 +12,7 @@ use schedule::Schedule;
 
 use crate::handle::Lease;
 use crate::link::{Awaited, Link};
-use crate::{Error, Event, Frame, Handle, Input, Result, Stats, Window, WindowOptions, backend};
+use crate::{Error, Event, Frame, FrameTime, Handle, Input, Result, Stats, Window, WindowOptions, backend};
 
 /// How long a program's end waits for its windows to go. It takes milliseconds unless a closure hangs.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
@@ -40,6 +40,8 @@ pub struct App {
     stats: Stats,
     /// The sleep for the coming frame is over.
     waited: bool,
+    #[cfg(feature = "replay")]
+    pub(crate) tape: crate::replay::Tape,
     // The order matters: the farewell waits for the thread that dropping the handle stops.
     handle: Handle,
     _farewell: Farewell,
@@ -64,6 +66,8 @@ impl App {
             input: Input::new(),
             stats: Stats::default(),
             waited: false,
+            #[cfg(feature = "replay")]
+            tape: Default::default(),
             _farewell: Farewell { link, lease: Arc::downgrade(&handle.0) },
             handle,
         }
@@ -84,7 +88,8 @@ impl App {
     /// # Errors
     /// [`Error::Panicked`] once, after a posted closure or a hook has panicked; the next call goes on
     /// with no input lost. [`Error::Disconnected`] for good, once the event thread has stopped and its
-    /// last events have been delivered. [`Error::EndlessWait`] on the headless backend.
+    /// last events have been delivered. [`Error::EndlessWait`] on the headless backend, and
+    /// [`Error::ReplayEnded`], [`Error::ReplayCutOff`] or [`Error::BadRecording`] at the end of a replay.
     pub fn next_frame(&mut self) -> Result<Frame<'_>> {
         self.sleep(true)?;
         self.take_frame()
@@ -100,6 +105,10 @@ impl App {
     }
 
     fn sleep(&mut self, kick_ahead: bool) -> Result<()> {
+        #[cfg(feature = "replay")]
+        if self.tape.is_playing() {
+            return Ok(());
+        }
         if !self.waited {
             let fetch = kick_ahead.then_some(&mut self.fetch);
             self.schedule.sleep(self.handle.link(), fetch, &mut self.stats)?;
@@ -131,6 +140,10 @@ impl App {
     /// # Errors
     /// As [`next_frame`](Self::next_frame).
     pub fn take_frame(&mut self) -> Result<Frame<'_>> {
+        #[cfg(feature = "replay")]
+        if let Some(time) = self.tape.play(self.handle.link(), &mut self.events)? {
+            return Ok(self.frame(time));
+        }
         let link = self.handle.link();
         if !self.waited {
             self.schedule.skip_sleep(link);
@@ -140,10 +153,24 @@ impl App {
         link.backend.before_frame(link);
         let now = link.take(&mut self.events)?;
         self.waited = false;
-        self.input.advance(&self.events);
         (self.stats.resize_steps, self.stats.resize_timeouts) = link.resize_counts();
         let time = self.schedule.start(now, &mut self.stats);
-        Ok(Frame { handle: &self.handle, time, events: &self.events, input: &self.input, stats: &self.stats })
+        #[cfg(feature = "replay")]
+        self.tape.record(time, &self.events);
+        Ok(self.frame(time))
+    }
+
+    fn frame(&mut self, time: FrameTime) -> Frame<'_> {
+        self.input.advance(&self.events);
+        Frame {
+            handle: &self.handle,
+            time,
+            events: &self.events,
+            input: &self.input,
+            stats: &self.stats,
+            #[cfg(feature = "replay")]
+            tape: &self.tape,
+        }
     }
 
     /// Starts reading gamepads, and does nothing if it has before. Each pad that is there, or comes later,

@@ -12,6 +12,8 @@ mod gamepads;
 mod kick;
 #[cfg(all(test, loom))]
 mod loom_tests;
+#[cfg(feature = "replay")]
+mod recall;
 mod record;
 mod reports;
 mod state;
@@ -21,6 +23,8 @@ use std::sync::PoisonError;
 
 pub(crate) use commands::Wish;
 pub(crate) use frames::{Note, Surface};
+#[cfg(feature = "replay")]
+pub(crate) use recall::Recalled;
 pub(crate) use record::WindowState;
 pub(crate) use state::Awaited;
 use state::State;

@@ -1,0 +1,122 @@
+//! Plays a recording, one frame at a time.
+//!
+//! Recorded events have been through the input policy and recorded times through the pacer, so both go to
+//! the frame as they are. The headless desktop still carries out the app's wishes, but its own events are
+//! dropped: the recording holds what the real desktop answered.
+
+use std::collections::VecDeque;
+use std::mem;
+
+use super::format::{Canvas, Line, MAX_FRAME, text_of};
+use super::lines::{Lines, Next};
+use crate::link::{Link, Recalled, Surface};
+use crate::{Error, Event, FrameTime, Headless, Result, WindowId};
+
+pub(crate) struct Player {
+    lines: Lines,
+    desktop: Headless,
+    recalled: Recalled,
+    frames: u64,
+    /// The line that showed the current frame to be over.
+    ahead: Option<Result<Line<'static>>>,
+    /// The current frame's answers that the app has not asked for yet.
+    drawables: VecDeque<(WindowId, Option<Canvas>)>,
+    /// How many bytes the current frame has taken.
+    length: usize,
+}
+
+impl Player {
+    pub(super) fn new(lines: Lines, desktop: Headless) -> Self {
+        let (recalled, drawables) = (Recalled::default(), VecDeque::new());
+        Self { lines, desktop, recalled, frames: 0, ahead: None, drawables, length: 0 }
+    }
+
+    /// Puts the next frame's events into `events`. Once the file has ended or failed, it stays so.
+    pub(super) fn frame(&mut self, link: &Link, events: &mut Vec<Event>) -> Result<FrameTime> {
+        link.backend.before_frame(link);
+        link.take(events)?;
+        events.clear();
+        let time = self.read_frame(events).inspect_err(|error| self.ahead = Some(Err(error.clone())))?;
+        self.frames += 1;
+        self.read_drawables();
+        self.desktop.advance(time.start - link.now());
+        link.recall(&mut self.recalled, events);
+        Ok(time)
+    }
+
+    /// The answer that this question got in the recording, if it was asked there.
+    pub(super) fn drawable(&mut self, id: WindowId, frame: u64) -> Option<Option<Surface>> {
+        let index = self.drawables.iter().position(|(window, _)| *window == id)?;
+        self.drawables.remove(index).map(|(_, canvas)| canvas.map(|canvas| canvas.in_frame(frame)))
+    }
+
+    fn read_frame(&mut self, events: &mut Vec<Event>) -> Result<FrameTime> {
+        let mut text = String::new();
+        loop {
+            let misfit = match self.next_line()? {
+                Line::Text(part) => {
+                    text += &part;
+                    continue;
+                }
+                Line::Event(event) => {
+                    let mut event = event.into_owned();
+                    if let Some(rest) = text_of!(&mut event.kind) {
+                        rest.insert_str(0, &mem::take(&mut text));
+                    }
+                    events.push(event);
+                    if text.is_empty() {
+                        continue;
+                    }
+                    "this event has no use for the text before it".into()
+                }
+                _ if !text.is_empty() => "the text before it belongs to no event".into(),
+                Line::Frame { time, .. } if time.index != self.frames => {
+                    format!("frame {} is due, but this is frame {}", self.frames, time.index)
+                }
+                Line::Frame { time, events: count } if count == events.len() => return Ok(time),
+                Line::Frame { events: count, .. } => {
+                    format!("the frame had {count} events, but {} come before it", events.len())
+                }
+                Line::Drawable(..) => "a drawable must have an area, and follow its frame".into(),
+                Line::End { frames } if frames != self.frames || !events.is_empty() => {
+                    format!("lines are missing or doubled before this end of a run of {frames} frames")
+                }
+                Line::End { frames } => match self.lines.next::<serde::de::IgnoredAny>()? {
+                    Next::End => return Err(Error::ReplayEnded { frames }),
+                    _ => "it comes after the recording's end".into(),
+                },
+            };
+            return Err(self.lines.damaged(misfit));
+        }
+    }
+
+    /// Whatever else turns up, an error too, is left for the next frame.
+    fn read_drawables(&mut self) {
+        self.drawables.clear();
+        self.length = 0;
+        while self.ahead.is_none() {
+            match self.next_line() {
+                Ok(Line::Drawable(id, canvas)) if canvas.is_none_or(Canvas::has_area) => {
+                    self.drawables.push_back((id, canvas));
+                }
+                other => (self.ahead, self.length) = (Some(other), self.lines.length()),
+            }
+        }
+    }
+
+    fn next_line(&mut self) -> Result<Line<'static>> {
+        if let Some(line) = self.ahead.take() {
+            return line;
+        }
+        let Next::Line(line) = self.lines.next()? else {
+            return Err(Error::ReplayCutOff { frames: self.frames, line: self.lines.number() });
+        };
+        self.length += self.lines.length();
+        if self.length > MAX_FRAME {
+            return Err(self
+                .lines
+                .damaged(format!("its frame is over the limit of {} MiB", MAX_FRAME >> 20)));
+        }
+        Ok(line)
+    }
+}
