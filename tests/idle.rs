@@ -48,6 +48,8 @@ fn an_on_demand_app_that_nobody_touches_wakes_no_thread() {
     let window = app.create_window(WindowOptions::new("freewheel idle")).unwrap();
     let game = thread::spawn(move || while !app.next_frame().unwrap().input().pressed(Code::Escape) {});
     rig::focus(rig::find_window("freewheel idle"));
+    // Wine polls a pointer that is over a window, to learn when it leaves.
+    desktop.pointer_to(1500, 900);
     assert!(wakes_during(Duration::from_millis(500)) > 0, "a paced app does wake");
 
     window.handle().set_pace(Pace::OnDemand).unwrap();

@@ -43,6 +43,8 @@ pub(super) struct Frames {
     in_flight_limit: usize,
     /// Something was presented since the last frame began.
     presented: bool,
+    /// The app is between two frames.
+    pub(super) ended: bool,
     notes: Vec<Note>,
     pub(super) resize_steps: u64,
     pub(super) resize_timeouts: u64,
@@ -62,6 +64,7 @@ impl Frames {
             in_flight: Vec::with_capacity(DEFAULT_IN_FLIGHT + 1),
             in_flight_limit: DEFAULT_IN_FLIGHT,
             presented: false,
+            ended: false,
             notes: Vec::with_capacity(MAX_NOTES),
             resize_steps: 0,
             resize_timeouts: 0,
@@ -136,9 +139,7 @@ impl Link {
     /// The app is done with its frame. Says whether the frame went to a renderer.
     pub(crate) fn end_frame(&self) -> bool {
         self.update(|state| {
-            if let Some((id, _)) = state.resize_wait {
-                state.edit(id, |window| window.handshake.frame_ended(window.delivered.generation));
-            }
+            state.frames.ended = true;
             state.frames.presented || !state.frames.in_flight.is_empty()
         })
     }
@@ -217,7 +218,7 @@ impl Link {
                 windows.entry(id).and_modify(|window| window.needs_redraw = false);
                 events.push(Event { time, window: Some(id), kind: EventKind::RedrawNeeded });
             }
-            (state.frames.hurry, state.frames.presented) = (false, false);
+            (state.frames.hurry, state.frames.presented, state.frames.ended) = (false, false, false);
             Ok(now)
         })
     }

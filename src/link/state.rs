@@ -110,8 +110,11 @@ impl State {
     }
 
     pub(super) fn holds_resize(&self, id: WindowId) -> bool {
-        let pending = |window: &Record| window.latest.is_showing() && window.handshake.is_pending();
-        !self.frames.app_gone && self.windows.get(&id).is_some_and(pending)
+        let Some(Record { latest, delivered, handshake, .. }) = self.windows.get(&id) else { return false };
+        // A frame that knew of the size and is over without taking a drawable will not draw it.
+        let passed_over =
+            self.frames.ended && delivered.generation == latest.generation && !handshake.is_handed_out();
+        latest.is_showing() && handshake.is_pending() && !passed_over && !self.frames.app_gone
     }
 
     /// The window whose monitor sets the pace: the chosen one, or else the oldest that is showing.

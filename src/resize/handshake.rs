@@ -58,11 +58,9 @@ impl Handshake {
         }
     }
 
-    /// A frame that knew of `generation` is over. If it took no drawable, none is coming.
-    pub(crate) fn frame_ended(&mut self, generation: u64) {
-        if self.handed_out < generation {
-            self.finish(generation, false);
-        }
+    /// Whether the app has taken a drawable of the current size.
+    pub(crate) fn is_handed_out(&self) -> bool {
+        self.handed_out == self.generation
     }
 }
 
@@ -107,17 +105,5 @@ mod tests {
         handshake.finish(handshake.generation(), true);
         handshake.resized();
         assert!(handshake.is_pending());
-    }
-
-    #[test]
-    fn the_end_of_a_frame_releases_the_step_unless_a_render_thread_has_the_drawable() {
-        let mut ignored = drawn_then_resized();
-        ignored.frame_ended(1);
-        assert!(!ignored.is_pending());
-
-        let mut carried = drawn_then_resized();
-        carried.hand_out(1);
-        carried.frame_ended(1);
-        assert!(carried.is_pending());
     }
 }

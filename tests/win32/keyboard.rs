@@ -51,23 +51,30 @@ fn with_ime<T: Send + 'static>(stage: &Stage, act: impl FnOnce(HIMC) -> T + Send
 fn release_arrives_during(gesture: Gesture) {
     let desktop = Desktop::take();
     let game = Game::start();
-    // When the pointer enters a window, Wine replaces its key state by X's, which lacks injected keys.
-    let (x, y) = rig::client_rect(game.hwnd).center();
-    desktop.pointer_to(x, y);
-    game.await_frames(20);
+    let held = || {
+        game.log().changes().iter().rfind(|(control, _)| *control == Code::KeyW.into())
+            == Some(&key_down(Code::KeyW))
+    };
     desktop.key(Code::KeyW, true);
-    game.until("W is down", |log| !log.changes().is_empty());
+    rig::wait_until("W is down", held);
     let active = gesture.begin(&desktop, game.hwnd);
-    game.await_frames(10);
-    assert!(!game.log().released(Code::KeyW), "W is still held");
+    game.await_frames(30);
+    if rig::is_wine() {
+        // On taking the capture, Wine replaces its key state by that of X, which lacks injected keys.
+        // So press again, and fake the message that the modal loop keeps from the window.
+        desktop.key(Code::KeyW, true);
+        os::send(game.hwnd, WM_KEYDOWN, b'W'.into(), 0x0011_0001);
+        game.await_frames(30);
+    }
+    assert!(held(), "W was released too soon");
     desktop.key(Code::KeyW, false);
-    game.until("W is released", |log| log.released(Code::KeyW));
+    rig::wait_until("W is released", || !held());
     assert!(active.is_in_loop());
     active.end();
 
-    let mut changes = game.catch_up(&desktop).changes();
-    changes.retain(|(control, _)| *control == Code::KeyW.into());
-    assert_eq!(changes, [key_down(Code::KeyW), key_up(Code::KeyW)]);
+    let presses =
+        game.catch_up(&desktop).changes().iter().filter(|change| **change == key_down(Code::KeyW)).count();
+    assert!(!held() && (presses == 1 || rig::is_wine()));
 }
 
 desktop_tests! {
