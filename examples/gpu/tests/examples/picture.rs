@@ -78,5 +78,5 @@ pub fn wait_for_backdrop(screen: &Screen, area: Area) {
 }
 
 fn shows(screen: &Screen, points: [(i32, i32); 4], color: [u8; 3]) -> bool {
-    points.into_iter().all(|point| screen.pixel(point) == color)
+    points.into_iter().all(|point| screen.pixel(point) == Some(color))
 }

@@ -24,10 +24,11 @@ impl Screen {
         Self(unsafe { GetDC(None) })
     }
 
-    pub fn pixel(&self, (x, y): (i32, i32)) -> [u8; 3] {
+    /// `None` off the screen.
+    pub fn pixel(&self, (x, y): (i32, i32)) -> Option<[u8; 3]> {
         // SAFETY: the device context is ours.
-        let [red, green, blue, _] = unsafe { GetPixel(self.0, x, y) }.0.to_le_bytes();
-        [red, green, blue]
+        let [red, green, blue, invalid] = unsafe { GetPixel(self.0, x, y) }.0.to_le_bytes();
+        (invalid == 0).then_some([red, green, blue])
     }
 }
 

@@ -39,11 +39,12 @@ impl Screen {
         self.area_of(self.root)
     }
 
-    pub fn pixel(&self, (x, y): (i32, i32)) -> [u8; 3] {
+    /// `None` off the screen, where the window manager's animations take a window.
+    pub fn pixel(&self, (x, y): (i32, i32)) -> Option<[u8; 3]> {
         let request =
             self.connection.get_image(ImageFormat::Z_PIXMAP, self.root, x as i16, y as i16, 1, 1, !0);
-        let bgr = request.unwrap().reply().unwrap().data;
-        [bgr[2], bgr[1], bgr[0]]
+        let bgr = request.unwrap().reply().ok()?.data;
+        Some([bgr[2], bgr[1], bgr[0]])
     }
 
     fn area_of(&self, window: u32) -> Area {
@@ -105,7 +106,7 @@ impl<'a> Window<'a> {
             std::thread::sleep(STEP_TIME);
         };
         wait_until("the drag to begin", || {
-            wiggle.next().map(step_to);
+            step_to(wiggle.next().unwrap());
             self.content().size() != before.size()
         });
         (0..STEPS_EACH_WAY).rev().chain(1..=last_steps).for_each(step_to);
