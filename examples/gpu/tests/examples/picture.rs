@@ -1,6 +1,6 @@
 //! Recognises the scene on the screen.
 
-use freewheel_rig::{wait_for, wait_until};
+use freewheel_rig::wait_until;
 use scene::{BACKDROP, MARKER, MARKER_WIDTH, RING_RADIUS};
 
 use crate::system::Screen;
@@ -44,27 +44,30 @@ impl Area {
 
 /// Waits until the marker lines all four edges, the ring is round and centred, and the wheel turns.
 pub fn wait_for_moving_scene(when: &str, screen: &Screen, content: impl Fn() -> Area) {
-    let mut seen = Vec::new();
-    while seen.len() < POSITIONS {
-        let what = format!("position {} of the scene, filling its window {when}", seen.len() + 1);
-        let wheel = wait_for(&what, || {
-            let area = content();
-            let fits = shows(screen, area.inside_edges(1), MARKER)
-                && shows(screen, area.inside_edges(2 * MARKER_WIDTH as i32), BACKDROP)
-                && shows(screen, area.around_centre(1.0), MARKER);
-            let wheel = || [0.2, 0.6].map(|share| area.around_centre(share).map(|point| screen.pixel(point)));
-            fits.then(wheel).filter(|wheel| !seen.contains(wheel))
-        });
-        seen.push(wheel);
-    }
+    let (mut seen, mut last_miss) = (Vec::new(), None);
+    wait_until(&format!("a moving scene that fills its window {when}"), || {
+        let area = content();
+        let miss = first_miss(screen, area.inside_edges(1), MARKER)
+            .or_else(|| first_miss(screen, area.inside_edges(2 * MARKER_WIDTH as i32), BACKDROP))
+            .or_else(|| first_miss(screen, area.around_centre(1.0), MARKER));
+        // Printed only if the test fails, and then it tells a wrong picture from a frozen one.
+        if std::mem::replace(&mut last_miss, miss) != miss {
+            println!("{when}, in {area:?}, the first wrong pixel is {miss:?}");
+        }
+        let wheel = [0.2, 0.6].map(|share| area.around_centre(share).map(|point| screen.pixel(point)));
+        if miss.is_none() && !seen.contains(&wheel) {
+            seen.push(wheel);
+        }
+        seen.len() == POSITIONS
+    });
 }
 
 /// Waits until the marker ends exactly where it should, which it does not in stretched buffers.
 pub fn wait_for_sharp_marker(screen: &Screen, area: Area) {
     let width = MARKER_WIDTH as i32;
     wait_until("buffers of the window's size", || {
-        shows(screen, area.inside_edges(width - 1), MARKER)
-            && shows(screen, area.inside_edges(width), BACKDROP)
+        first_miss(screen, area.inside_edges(width - 1), MARKER).is_none()
+            && first_miss(screen, area.inside_edges(width), BACKDROP).is_none()
     });
 }
 
@@ -73,10 +76,11 @@ pub fn wait_for_sharp_marker(screen: &Screen, area: Area) {
 pub fn wait_for_backdrop(screen: &Screen, area: Area) {
     let row = |y| (0..area.width).step_by(100).map(move |x| (area.x + x, area.y + y));
     wait_until("the scene to show", || {
-        (0..area.height).step_by(100).flat_map(row).any(|point| screen.pixel(point) == BACKDROP)
+        (0..area.height).step_by(100).flat_map(row).any(|point| screen.pixel(point) == Some(BACKDROP))
     });
 }
 
-fn shows(screen: &Screen, points: [(i32, i32); 4], color: [u8; 3]) -> bool {
-    points.into_iter().all(|point| screen.pixel(point) == Some(color))
+/// The first of these points that has another colour.
+fn first_miss(screen: &Screen, points: [(i32, i32); 4], color: [u8; 3]) -> Option<(i32, i32)> {
+    points.into_iter().find(|&point| screen.pixel(point) != Some(color))
 }
