@@ -71,14 +71,14 @@ impl Canvas {
         self.quad([from, [to[0], from[1]], to, [from[0], to[1]]].map(|point| (point, color)));
     }
 
-    /// Bands that fade from one colour to the next, which also smooths the ring's edges.
+    /// Bands that fade from one colour to the next. The solid one keeps its colour in stretched buffers.
     fn ring(&mut self, radius: f32) {
         let stops: [_; BANDS + 1] = [
             (0.0, GLOW),
-            (radius - 3.0, BACKDROP),
-            (radius - 1.5, MARKER),
-            (radius + 1.5, MARKER),
-            (radius + 3.0, BACKDROP),
+            (radius - 4.0, BACKDROP),
+            (radius - 2.5, MARKER),
+            (radius + 2.5, MARKER),
+            (radius + 4.0, BACKDROP),
         ];
         for segment in 0..SEGMENTS {
             let [from, to] = [segment, segment + 1].map(|at| (TAU * at as f32 / SEGMENTS as f32).sin_cos());
