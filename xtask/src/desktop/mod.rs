@@ -127,6 +127,8 @@ impl Desktop {
         })?;
         self.environment.extend([("WAYLAND_DISPLAY", None), ("WAYLAND_SOCKET", None)]);
         self.set("DISPLAY", &display);
+        // Mesa's Vulkan would otherwise ask the user's own compositor which GPU to prefer.
+        self.set("NODEVICE_SELECT", "1");
         self.set("FREEWHEEL_INJECT_DISPLAY", &display);
         self.xvfb = Some((xvfb, display));
         Ok(())
