@@ -1,5 +1,6 @@
 //! `cargo xtask`: sets up Wine and X, and runs the tests, the lints and the demo in them.
 
+mod bench;
 mod cargo;
 mod demo;
 mod desktop;
@@ -22,6 +23,8 @@ enum Task {
     Demo(demo::Options),
     /// Run the tests: plain, under loom, and on each desktop that this machine can start.
     Test(test::Options),
+    /// Compare freewheel with winit, SDL3, GLFW and plain Win32 loops.
+    Bench(bench::Options),
     /// Check formatting, clippy and rustdoc for every platform.
     Lint,
     /// Run one cargo command on a private desktop.
@@ -46,6 +49,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Demo(options) => demo::run(&options),
         Task::Test(options) => test::run(&options),
+        Task::Bench(options) => bench::run(&options),
         Task::Lint => lint::run(),
         Task::On(options) => on::run(&options),
         Task::Setup(options) => setup::run(&options),

@@ -36,6 +36,24 @@ pub const MESA: Need = Need {
 };
 /// What the feature `gamepad` is built with on Linux.
 const UDEV: Need = Need { programs: &[], debian: &["libudev-dev", "pkg-config"] };
+// The benchmark builds SDL and GLFW from source.
+pub const CMAKE: Need = Need { programs: &["cmake", "make", "g++"], debian: &["cmake", "make", "g++"] };
+pub const MINGW_CXX: Need = Need { programs: &["x86_64-w64-mingw32-g++"], debian: &["g++-mingw-w64-x86-64"] };
+pub const X11_HEADERS: Need = Need {
+    programs: &[],
+    debian: &[
+        "pkg-config",
+        "libx11-dev",
+        "libxcursor-dev",
+        "libxext-dev",
+        "libxfixes-dev",
+        "libxi-dev",
+        "libxinerama-dev",
+        "libxrandr-dev",
+        "libxss-dev",
+        "libxtst-dev",
+    ],
+};
 
 pub fn ensure(needs: &[Need]) -> Result<()> {
     let shell = Shell::new()?;
