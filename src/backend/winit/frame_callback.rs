@@ -49,6 +49,7 @@ impl NativeWindow for Surface {
     }
 
     fn did_present(&self) {
+        self.connection.system.flush_rendering();
         if self.connection.system.has_frame_callbacks() {
             self.connection.send(Message::Presented(self.window.id()));
         }

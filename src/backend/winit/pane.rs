@@ -18,7 +18,7 @@ use crate::link::{Link, Wish};
 use crate::{EventKind, WindowId};
 
 /// How long a new scale waits for the size that goes with it, which a window manager may never grant.
-const RESCALE_PATIENCE: Duration = Duration::from_millis(100);
+const RESCALE_PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visibility {
@@ -193,8 +193,9 @@ impl Pane {
         if self.is_shown() {
             self.report_state();
         }
-        // After a change of scale, X11 repeats the old size before the new one comes.
-        if self.rescaled.is_none() || size != self.size {
+        let repeated =
+            self.rescaled.is_some() && size == self.size && self.system.repeats_size_when_rescaled();
+        if !repeated {
             self.report_size(size);
         }
     }

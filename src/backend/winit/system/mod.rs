@@ -49,6 +49,14 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
         window.focus_window();
     }
 
+    /// Whether a change of scale repeats the old size before the new one comes.
+    fn repeats_size_when_rescaled(&self) -> bool {
+        false
+    }
+
+    /// Any thread: sends what a renderer has left in the buffer of its connection.
+    fn flush_rendering(&self) {}
+
     fn has_frame_callbacks(&self) -> bool {
         false
     }

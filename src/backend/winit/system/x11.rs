@@ -111,6 +111,15 @@ impl System for X11 {
         window.set_minimized(false);
     }
 
+    fn repeats_size_when_rescaled(&self) -> bool {
+        true
+    }
+
+    /// softbuffer leaves that to its next frame, which an app on demand may never draw.
+    fn flush_rendering(&self) {
+        _ = self.displays.rendering.flush();
+    }
+
     fn locks(&self) -> Modifiers {
         let state = self.server().query_pointer(self.screen().root).ok().and_then(|asked| asked.reply().ok());
         locks_in(state.map_or(0, |state| state.mask.into()))

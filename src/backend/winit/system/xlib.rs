@@ -40,8 +40,9 @@ static LOST: AtomicBool = AtomicBool::new(false);
 pub(super) struct Displays {
     /// winit's connection, so that our requests keep their order with its own.
     pub(super) events: XCBConnection,
+    pub(super) rendering: XCBConnection,
     pub(super) screen: usize,
-    rendering: XlibDisplayHandle,
+    handle: XlibDisplayHandle,
 }
 
 // SAFETY: the pointer is only handed out, and winit has made Xlib thread-safe with `XInitThreads`.
@@ -70,19 +71,23 @@ impl Displays {
             }
             is_a_renderers
         }));
-        // SAFETY: the display is open.
-        let xcb = unsafe { (bridge.XGetXCBConnection)(events.as_ptr().cast()) };
+        let as_xcb = |display: NonNull<Display>| {
+            // SAFETY: the display is open.
+            let xcb = unsafe { (bridge.XGetXCBConnection)(display.as_ptr()) };
+            // SAFETY: neither display is ever closed, and this does not close it.
+            unsafe { XCBConnection::from_raw_xcb_connection(xcb, false) }
+        };
         Ok(Self {
-            // SAFETY: the leaked handle keeps the connection open for good, and this does not close it.
-            events: unsafe { XCBConnection::from_raw_xcb_connection(xcb, false) }?,
+            events: as_xcb(events.cast())?,
+            rendering: as_xcb(rendering)?,
             screen: screen.try_into()?,
-            rendering: XlibDisplayHandle::new(Some(rendering.cast()), screen),
+            handle: XlibDisplayHandle::new(Some(rendering.cast()), screen),
         })
     }
 
     pub(super) fn for_renderers(&self) -> DisplayHandle<'_> {
         // SAFETY: the connection is never closed.
-        unsafe { DisplayHandle::borrow_raw(self.rendering.into()) }
+        unsafe { DisplayHandle::borrow_raw(self.handle.into()) }
     }
 
     pub(super) fn are_connected(&self) -> bool {
