@@ -1,0 +1,96 @@
+//! Which windows get drawables, and what an idle app costs.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use freewheel::{App, Pace, Window};
+use freewheel_rig::{Desktop, PATIENCE};
+
+use crate::support::Stage;
+
+/// Says `count` times that it has presented, with nothing drawn. Returns how many frames that took.
+fn pretend_to_draw(app: &mut App, window: &Window, count: usize) -> usize {
+    let began = Instant::now();
+    let (mut frames, mut presented) = (0, 0);
+    while presented < count {
+        assert!(began.elapsed() < PATIENCE, "only {presented} drawables came");
+        frames += 1;
+        if let Some(drawable) = app.next_frame().unwrap().drawable(window) {
+            drawable.presented();
+            presented += 1;
+        }
+    }
+    frames
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_program_with_no_renderer_yet_gets_a_drawable_in_every_frame() {
+    let _desktop = Desktop::take();
+    let mut app = App::new().unwrap();
+    let window = app.create_window(Stage::options("blank")).unwrap();
+    pretend_to_draw(&mut app, &window, 3);
+    assert_eq!(pretend_to_draw(&mut app, &window, 20), 20);
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_renderer_that_stops_committing_still_gets_drawables() {
+    let mut stage = Stage::native();
+    assert!(pretend_to_draw(&mut stage.app, &stage.window, 10) >= 10);
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_covered_or_minimised_window_stops_no_other() {
+    let mut stage = Stage::native();
+    let (first, second) = (stage.window.clone(), stage.open("second"));
+    // The first window sets the pace.
+    stage.app.handle().set_pace(Pace::Display).unwrap();
+    second.set_maximized(true).unwrap();
+    stage.until("the first is covered", |_| second.is_maximized() && second.size().width > 1000);
+    for _ in 0..5 {
+        stage.until_frame("the second is drawable", |frame| frame.drawable(&second).map(drop));
+    }
+
+    second.set_maximized(false).unwrap();
+    first.set_minimized(true).unwrap();
+    let mut alone = 0;
+    stage.until_frame("only the second is drawn, time after time", |frame| {
+        alone = if frame.drawable(&first).is_some() {
+            0
+        } else {
+            alone + usize::from(frame.drawable(&second).is_some())
+        };
+        (alone == 20).then_some(())
+    });
+}
+
+/// How often each thread of the library has gone to sleep.
+fn sleeps_of_our_threads() -> Vec<String> {
+    let threads = fs::read_dir("/proc/self/task").unwrap();
+    let statuses = threads.filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("status")).ok());
+    let ours = statuses.filter(|status| status.starts_with("Name:\tfreewheel"));
+    ours.map(|status| status.lines().filter(|line| line.contains("ctxt_switches")).collect()).collect()
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn an_idle_app_wakes_no_thread() {
+    let mut stage = Stage::native();
+    stage.find_content();
+    stage.app.handle().set_pace(Pace::OnDemand).unwrap();
+    let (window, began) = (stage.window.clone(), Instant::now());
+    // The first seconds still hold the window's opening.
+    loop {
+        let before = sleeps_of_our_threads();
+        assert!(!before.is_empty());
+        let due = stage.app.handle().now() + Duration::from_secs(1);
+        window.request_redraw_at(due).unwrap();
+        let slept_through = stage.app.next_frame().unwrap().time().start >= due;
+        if slept_through && sleeps_of_our_threads() == before {
+            return;
+        }
+        assert!(began.elapsed() < PATIENCE, "no second passed in peace");
+    }
+}
