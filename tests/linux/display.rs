@@ -6,8 +6,6 @@ use std::thread;
 
 use freewheel::{App, Error, Pace};
 use freewheel_rig::{example, wait_for, wait_until};
-use x11rb::protocol::xproto::{AtomEnum, PropMode};
-use x11rb::wrapper::ConnectionExt;
 
 use crate::child::{Program, this_test_again};
 use crate::on_wayland;
@@ -122,14 +120,11 @@ fn a_program_that_draws_ends_with_its_own_error_when_the_display_goes() {
 fn a_new_scale_comes_in_one_event_with_its_size() {
     let mut events = Command::new(example("events"));
     let _server = server_for(&mut events);
+    let settings = x_display(&events).map(|display| Screen::of(&display));
+    settings.iter().for_each(|screen| screen.set_dpi(96));
     let program = Program::start(&mut events);
     program.until_printed("redraw_needed");
-    if let Some(display) = x_display(&events) {
-        let Screen { server, setup } = Screen::of(&display);
-        let (name, kind) = (AtomEnum::RESOURCE_MANAGER, AtomEnum::STRING);
-        let request = server.change_property8(PropMode::REPLACE, setup.root, name, kind, b"Xft.dpi: 192\n");
-        request.unwrap().check().unwrap();
-    }
+    settings.iter().for_each(|screen| screen.set_dpi(192));
     program.until_printed(r#""scale":2.0"#);
     let printed = program.printed();
     let lines = printed.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());

@@ -3,8 +3,9 @@
 use freewheel::Window;
 use freewheel::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt, ImageFormat};
+use x11rb::protocol::xproto::{self, AtomEnum, ConnectionExt, ImageFormat, PropMode};
 use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
 
 /// The colour of weston's desktop. The one under openbox is black.
 pub const WALLPAPER: u32 = 0x30_50_70;
@@ -47,6 +48,21 @@ impl Screen {
     pub fn is_managed(&self, window: u32) -> bool {
         let list = self.property(self.setup.root, "_NET_CLIENT_LIST");
         list.value32().into_iter().flatten().any(|managed| managed == window)
+    }
+
+    /// Acts as a desktop's settings daemon, in the XSETTINGS protocol.
+    pub fn set_dpi(&self, dpi: u32) {
+        let (root, name) = (self.setup.root, self.atom("_XSETTINGS_SETTINGS"));
+        // Little-endian, a serial, one setting; an integer, its name, its serial and its value.
+        let header = [0, dpi, 1, 7 << 16].map(u32::to_le_bytes).concat();
+        let settings =
+            [header, b"Xft/DPI\0".into(), [dpi, dpi * 1024].map(u32::to_le_bytes).concat()].concat();
+        self.server.set_selection_owner(root, self.atom("_XSETTINGS_S0"), x11rb::CURRENT_TIME).unwrap();
+        self.server
+            .change_property8(PropMode::REPLACE, root, name, name, &settings)
+            .unwrap()
+            .check()
+            .unwrap();
     }
 
     pub fn pointer(&self) -> (i32, i32) {

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use freewheel::{Button, Code, Delta, EventKind, Grab, Headless, PhysicalPosition, WheelUnit, Window};
 use freewheel_rig as rig;
 
+#[allow(clippy::large_enum_variant, reason = "a test has one")]
 pub enum User {
     Headless { desktop: Headless, pointer: Cell<(i32, i32)> },
     Native(rig::Desktop),

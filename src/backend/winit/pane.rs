@@ -154,7 +154,11 @@ impl Pane {
         if self.rescaled.is_some_and(|since| since.elapsed() >= RESCALE_PATIENCE) {
             self.report_size(self.size);
         }
-        self.report_refresh_rate(self.window.current_monitor());
+        // On X11 the window's own copy of its monitor keeps the rate that it had when the window last moved.
+        let current = self.window.current_monitor();
+        self.report_refresh_rate(
+            self.window.available_monitors().find(|listed| Some(listed) == current.as_ref()),
+        );
         self.review_locks();
         self.retry_grab();
     }
