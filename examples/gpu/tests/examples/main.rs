@@ -51,23 +51,12 @@ fn d3d11_says_that_it_needs_windows() {
 fn put_through_its_paces(name: &str, title: &str) {
     let desktop = Desktop::take();
     let screen = Screen::open();
-    let program = Program(Command::new(example(name)).spawn().unwrap());
-
-    // There nobody can ask where a window is, so weston's shortcut makes it fill the screen.
     #[cfg(not(windows))]
     if std::env::var("FREEWHEEL_DESKTOP").is_ok_and(|desktop| desktop == "wayland") {
-        use freewheel_rig::Code;
-        picture::wait_for_backdrop(&screen, screen.area());
-        for down in [true, false] {
-            [Code::MetaLeft, Code::ShiftLeft, Code::KeyF]
-                .into_iter()
-                .for_each(|code| desktop.key(code, down));
-        }
-        wait_for_moving_scene("in full screen", &screen, || screen.area());
-        desktop.tap(Code::Escape);
-        return program.expect_success();
+        return go_full_screen_on_weston(name, &desktop, &screen);
     }
 
+    let program = Program::start(name);
     let window = Window::find(&screen, title);
     let expect_scene = |when| wait_for_moving_scene(when, &screen, || window.content());
     let resize = |width, height| {
@@ -106,10 +95,30 @@ fn put_through_its_paces(name: &str, title: &str) {
     program.expect_success();
 }
 
+/// Wayland tells nobody where a window is, so the one resize is to full screen, by weston's shortcut.
+#[cfg(not(windows))]
+fn go_full_screen_on_weston(name: &str, desktop: &Desktop, screen: &Screen) {
+    use freewheel_rig::Code;
+
+    wait_until("the last test's picture to go", || !picture::shows_anywhere(screen));
+    let program = Program::start(name);
+    wait_until("the scene to show", || picture::shows_anywhere(screen));
+    for down in [true, false] {
+        [Code::MetaLeft, Code::ShiftLeft, Code::KeyF].into_iter().for_each(|code| desktop.key(code, down));
+    }
+    wait_for_moving_scene("in full screen", screen, || screen.area());
+    desktop.tap(Code::Escape);
+    program.expect_success();
+}
+
 /// A running example. A test that fails ends it.
 struct Program(Child);
 
 impl Program {
+    fn start(name: &str) -> Self {
+        Self(Command::new(example(name)).spawn().unwrap())
+    }
+
     fn expect_success(mut self) {
         let status = wait_for("the example to exit", || self.0.try_wait().unwrap());
         assert!(status.success(), "the example ended with {status}");

@@ -71,13 +71,12 @@ pub fn wait_for_sharp_marker(screen: &Screen, area: Area) {
     });
 }
 
-/// Waits until the scene shows anywhere in `area`.
+/// Whether the scene shows anywhere on the screen.
 #[cfg(not(windows))]
-pub fn wait_for_backdrop(screen: &Screen, area: Area) {
-    let row = |y| (0..area.width).step_by(100).map(move |x| (area.x + x, area.y + y));
-    wait_until("the scene to show", || {
-        (0..area.height).step_by(100).flat_map(row).any(|point| screen.pixel(point) == Some(BACKDROP))
-    });
+pub fn shows_anywhere(screen: &Screen) -> bool {
+    let Area { width, height, .. } = screen.area();
+    let row = |y| (0..width).step_by(100).map(move |x| (x, y));
+    (0..height).step_by(100).flat_map(row).any(|point| screen.pixel(point) == Some(BACKDROP))
 }
 
 /// The first of these points that has another colour.
