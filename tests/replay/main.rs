@@ -2,6 +2,7 @@
 
 #[path = "../support/allocations.rs"]
 mod allocations;
+mod camera;
 mod damage;
 mod desktop;
 mod identical;
