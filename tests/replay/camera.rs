@@ -6,8 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use freewheel_rig::{self as rig, Code, wait_for, wait_until};
 
-/// For a move of the pointer to reach the file.
-const SETTLE: std::time::Duration = std::time::Duration::from_millis(500);
+use crate::desktop::Search;
 
 /// Ends the example if the test fails first.
 struct Running(Child);
@@ -51,11 +50,11 @@ fn a_walk_with_the_camera_example_ends_in_the_same_place_when_replayed() {
     };
     let camera = Running::start("--record", &file);
     wait_until("the focus", || count("{\"Focused\":true}") > 0);
-    // Desktops put a new window in the middle or in the corner.
-    let mut places = [(800, 500), (300, 300)].into_iter().cycle();
+    let mut search = Search::new(&user);
     wait_until("the pointer", || {
-        places.next().inspect(|&(x, y)| user.pointer_to(x, y));
-        std::thread::sleep(SETTLE);
+        let marks = count("\"code\":\"F9\"");
+        search.try_next_place();
+        wait_until("the mark", || count("\"code\":\"F9\"") >= marks + 2);
         count("PointerEntered") > count("PointerLeft")
     });
     user.click(rig::Button::Left);

@@ -8,6 +8,25 @@ use freewheel_rig as rig;
 
 use crate::{Memory, observe, open};
 
+/// Sweeps the pointer over the screen, since Wayland does not tell where a window is.
+pub struct Search<'a>(&'a rig::Desktop, i32);
+
+impl<'a> Search<'a> {
+    pub fn new(user: &'a rig::Desktop) -> Self {
+        // A nested compositor adds up moves, so a grab leaves its pointer astray until both meet in a corner.
+        user.pointer_to(1600, 1000);
+        user.pointer_to(0, 0);
+        Self(user, 0)
+    }
+
+    /// Once the tap of F9 that follows has arrived, so has the move.
+    pub fn try_next_place(&mut self) {
+        self.0.pointer_to(200 + self.1 % 5 * 300, 150 + self.1 / 5 % 4 * 200);
+        self.0.tap(Code::F9);
+        self.1 += 1;
+    }
+}
+
 /// Knows nothing of recording. `each_frame` draws and plays the user, where there is a desktop.
 fn game(app: &mut App, mut each_frame: impl FnMut(&Frame<'_>, &Window)) -> Result<Vec<String>> {
     let window =
@@ -34,7 +53,7 @@ fn a_real_run_with_injected_input_plays_identically_with_no_display() {
     let user = rig::Desktop::take();
     let mut app = App::new().unwrap();
     let file = Memory::recording(&mut app);
-    let (mut surface, mut step) = (None, 0);
+    let (mut surface, mut search, mut step) = (None, Search::new(&user), 0);
     let deadline = app.handle().now() + rig::PATIENCE + Duration::from_secs(10);
     let recorded = game(&mut app, |frame, window| {
         assert!(frame.time().start < deadline, "the run is stuck at step {step}");
@@ -50,10 +69,12 @@ fn a_real_run_with_injected_input_plays_identically_with_no_display() {
             surface.buffer_mut().unwrap().present().unwrap();
             drawable.presented();
         }
-        let corner = window.position().unwrap_or(PhysicalPosition::new(600, 350));
-        step += i32::from(window.is_focused());
+        let (marked, found) = (frame.input().released(Code::F9), frame.input().pointer().is_some());
         match step {
-            1..20 => user.pointer_to(corner.x + 150 + step, corner.y + 150),
+            0 if !window.is_focused() => return,
+            0 => search.try_next_place(),
+            1 if !marked => return,
+            1 if !found => return search.try_next_place(),
             20 => user.click(rig::Button::Left),
             23 => user.wheel(0, 2),
             26 => user.key(Code::ShiftLeft, true),
@@ -61,6 +82,7 @@ fn a_real_run_with_injected_input_plays_identically_with_no_display() {
             50 => user.tap(Code::Escape),
             _ => {}
         }
+        step += 1;
     })
     .unwrap();
     app.finish_recording().unwrap();
