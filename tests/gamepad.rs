@@ -1,8 +1,5 @@
 //! What a game sees of gamepads, with the headless backend's fake ones. No feature is needed.
 
-#[path = "support/allocations.rs"]
-mod allocations;
-
 use std::time::Duration;
 
 use freewheel::GamepadButton::{East, RightTrigger, South};
@@ -196,19 +193,4 @@ fn a_fake_pad_can_be_scripted_and_pressed_like_a_key() {
     assert_eq!(news(&mut app), [change(South, true)]);
     desktop.advance(Duration::from_secs(1));
     assert_eq!(news(&mut app), [change(South, false)]);
-}
-
-#[test]
-fn a_steady_frame_with_a_fake_pad_allocates_nothing() {
-    let (mut app, _, pad) = start();
-    let mut play = || {
-        for turn in (0..100).map(f64::from) {
-            pad.tilt(Side::Left, turn.cos(), turn.sin());
-            pad.pull(Side::Right, turn.sin());
-            app.handle().rumble(pad.id(), Rumble { strong: 1.0, weak: 0.0 }, Duration::from_secs(1)).unwrap();
-            assert!(!app.next_frame().unwrap().events().is_empty());
-        }
-    };
-    play();
-    assert_eq!(allocations::during(play), 0);
 }

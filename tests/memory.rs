@@ -148,3 +148,28 @@ fn ten_minutes_of_8_khz_motion_with_a_stalled_app_stay_under_16_mb_and_lose_no_k
     );
     assert!(USAGE.get().peak < 16_000_000, "{} bytes", USAGE.get().peak);
 }
+
+#[test]
+fn a_steady_frame_with_a_fake_pad_allocates_nothing_even_while_it_is_recorded() {
+    use freewheel::{EventKind::Key, KeyEvent, NamedKey, Rumble, Side};
+
+    let (mut app, desktop) = Headless::start().unwrap();
+    #[cfg(feature = "replay")]
+    app.record_to(std::io::sink()).unwrap();
+    let window = app.create_window(WindowOptions::new("steady")).unwrap();
+    let pad = desktop.plug_gamepad("fake");
+    let mut play = || {
+        let before = allocations();
+        for turn in (0..100).map(f64::from) {
+            pad.tilt(Side::Left, turn.cos(), turn.sin());
+            pad.pull(Side::Right, turn.sin());
+            let shift = freewheel::Key::Named(NamedKey::Shift);
+            desktop.inject(&window, Key(KeyEvent::new(Code::ShiftLeft, shift, turn.cos() > 0.0)));
+            app.handle().rumble(pad.id(), Rumble { strong: 1.0, weak: 0.0 }, Duration::from_secs(1)).unwrap();
+            app.next_frame().unwrap().drawable(&window).unwrap().presented();
+        }
+        allocations() - before
+    };
+    play();
+    assert_eq!(play(), 0);
+}

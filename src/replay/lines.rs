@@ -8,6 +8,7 @@ use super::format::{FORMAT, Header, KIND, MAX_LINE};
 use crate::{Error, Result};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+const NO_HEADER: &str = "this is not the header of a freewheel recording, on a line of its own in UTF-8";
 
 pub(super) struct Lines {
     source: Box<dyn BufRead + Send>,
@@ -31,8 +32,11 @@ impl Lines {
             Ok(Next::Line(header)) if header.freewheel == KIND => header,
             Ok(Next::End) => return Err(lines.damaged("the file is empty")),
             Ok(Next::Cut) => return Err(lines.damaged("the file ends inside its header")),
-            Err(error @ Error::Os { .. }) => return Err(error),
-            _ => return Err(lines.damaged("this is not the header of a freewheel recording in UTF-8")),
+            Ok(Next::Line(_)) => return Err(lines.damaged(NO_HEADER)),
+            Err(Error::BadRecording { reason, .. }) => {
+                return Err(lines.damaged(format!("{NO_HEADER} ({reason})")));
+            }
+            Err(error) => return Err(error),
         };
         match header.format {
             FORMAT => Ok(lines),
@@ -81,11 +85,15 @@ impl Lines {
             return match serde_json::from_slice(line) {
                 Ok(parsed) => Ok(Next::Line(parsed)),
                 Err(error) if zeros || (!whole && error.is_eof()) => Ok(Next::Cut),
-                // The parser has seen only this line, and would call it the first.
-                Err(error) => {
-                    Err(self.damaged(error.to_string().replace(" at line 1 column ", " at column ")))
-                }
+                Err(error) => Err(self.damaged(describe(&error))),
             };
         }
     }
+}
+
+/// The parser would call every line the first, and list hundreds of keys as alternatives to a wrong one.
+fn describe(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    let end = message.find(", expected one of").or_else(|| message.rfind(" at line "));
+    format!("{} at column {}", &message[..end.unwrap_or(message.len())], error.column())
 }

@@ -66,7 +66,7 @@ fn damage_that_is_still_json_is_noticed_too() {
         ("\"frames\":3", "\"frames\":4", 43, "missing"),
     ] {
         let (found, message) = rejection(FIXTURE.replacen(good, bad, 1));
-        assert!(found == line && message.contains(cause), "{bad}: {message}");
+        assert!(found == line && message.contains(cause) && message.len() < 200, "{bad}: {message}");
     }
 }
 

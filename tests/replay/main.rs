@@ -1,7 +1,5 @@
 //! Recording a run and playing it again, as a game's author would.
 
-#[path = "../support/allocations.rs"]
-mod allocations;
 mod camera;
 mod damage;
 mod desktop;

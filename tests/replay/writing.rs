@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use freewheel::*;
 use freewheel_rig::wait_until;
 
-use crate::{FIXTURE, Memory, allocations, open, play};
+use crate::{FIXTURE, Memory, open, play};
 
 /// A disk that calls `before` ahead of each write.
 struct Disk<F>(Memory, F);
@@ -101,21 +101,4 @@ fn a_recording_that_would_miss_the_start_is_refused_and_makes_no_file() {
         assert!(matches!(app.record(&path), Err(Error::InvalidArgument(_))));
         assert!(!path.exists() && !app.is_recording());
     }
-}
-
-#[test]
-fn a_steady_recorded_frame_allocates_nothing() {
-    let (mut app, desktop) = Headless::start().unwrap();
-    app.record_to(io::sink()).unwrap();
-    let window = app.create_window(WindowOptions::new("game")).unwrap();
-    let mut play = || {
-        for index in 0..100 {
-            desktop.inject(&window, EventKind::PointerMoved(PhysicalPosition::new(index.into(), 0.1)));
-            let shift = KeyEvent::new(Code::ShiftLeft, Key::Named(NamedKey::Shift), index % 2 == 0);
-            desktop.inject(&window, EventKind::Key(shift));
-            app.next_frame().unwrap().drawable(&window).unwrap().presented();
-        }
-    };
-    play();
-    assert_eq!(allocations::during(play), 0);
 }

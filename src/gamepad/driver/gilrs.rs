@@ -84,6 +84,8 @@ fn read_for_ever(ready: &mpsc::SyncSender<Result<(), String>>) {
     tracing::error!("gamepads are lost, because gilrs panicked: {panic}");
     let mut hub = hub();
     std::mem::take(&mut hub.pads).into_keys().for_each(|slot| hub.tell(|app| app.report(slot, None)));
+    drop(hub);
+    *STARTED.lock().unwrap_or_else(PoisonError::into_inner) = false;
 }
 
 fn plug(pad: &gilrs::Gamepad<'_>) {

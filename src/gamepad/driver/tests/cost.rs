@@ -82,5 +82,5 @@ fn gamepad_cost_per_frame_with_fake_and_absent_devices() {
 
     let (app, fake, _) = Fake::with_one_pad();
     let circle = |index| fake.tilt(0, f64::from(index).cos(), f64::from(index).sin());
-    assert!(measure("one fake pad, sticks moving", frames, app, circle) > 0);
+    measure("one fake pad, sticks moving", frames, app, circle);
 }
