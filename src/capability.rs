@@ -25,6 +25,25 @@ pub enum Capability {
     WarpCursor,
     /// [`Grab::Confined`](crate::Grab::Confined).
     ConfineCursor,
+    /// [`Window::set_aspect_ratio`](crate::Window::set_aspect_ratio).
+    AspectRatio,
+    /// [`Window::set_always_on_top`](crate::Window::set_always_on_top).
+    AlwaysOnTop,
+    /// [`Window::set_icon`](crate::Window::set_icon).
+    Icon,
+    /// A window follows the system's [`Theme`](crate::Theme), and reports it.
+    SystemTheme,
+    /// [`Fullscreen::Exclusive`](crate::Fullscreen::Exclusive).
+    ExclusiveFullscreen,
+    /// [`EventKind::MonitorsChanged`](crate::EventKind::MonitorsChanged) comes as it happens, while the
+    /// app has a window. Without this it comes when the monitors are next listed.
+    MonitorEvents,
+    /// [`Window::set_keep_awake`](crate::Window::set_keep_awake).
+    KeepAwake,
+    /// [`EventKind::FileDropped`](crate::EventKind::FileDropped).
+    DroppedFiles,
+    /// [`EventKind::SessionEnding`](crate::EventKind::SessionEnding), while the app has a window.
+    SessionEnd,
     /// [`Handle::key_label`](crate::Handle::key_label) and
     /// [`EventKind::LayoutChanged`](crate::EventKind::LayoutChanged).
     KeyboardLayout,

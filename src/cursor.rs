@@ -1,12 +1,10 @@
 //! How the cursor looks, where it may go, and how its motion is read.
 
-use std::sync::Arc;
-
 use cursor_icon::CursorIcon;
 use dpi::{PhysicalPosition, PhysicalSize};
 
-use crate::Result;
 use crate::error::require;
+use crate::{Image, Result};
 
 /// How the cursor looks over a window.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,36 +36,22 @@ impl From<CursorImage> for Cursor {
     }
 }
 
-/// The picture of a custom cursor. Clones share their pixels.
+/// A custom cursor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CursorImage {
-    pub(crate) rgba: Arc<[u8]>,
-    pub(crate) size: PhysicalSize<u16>,
+    pub(crate) image: Image,
     pub(crate) hotspot: PhysicalPosition<u16>,
 }
 
 impl CursorImage {
-    /// The longest side that every platform accepts.
-    pub const MAX_SIDE: u16 = 2048;
-
-    /// Makes a cursor from rows of RGBA bytes, top row first, alpha not premultiplied. `hotspot` is the
-    /// pixel that points.
+    /// A cursor that points with the pixel at `hotspot`.
     ///
     /// # Errors
-    /// [`InvalidArgument`](crate::Error::InvalidArgument) if a side is zero or over [`Self::MAX_SIDE`],
-    /// the bytes do not match the size, or the hotspot lies outside.
-    pub fn new(rgba: &[u8], size: PhysicalSize<u16>, hotspot: PhysicalPosition<u16>) -> Result<Self> {
-        let PhysicalSize { width, height } = size;
-        let sides = 1..=Self::MAX_SIDE;
-        require!(
-            sides.contains(&width) && sides.contains(&height),
-            "a cursor of {width}x{height} pixels is refused: each side must be in {sides:?}"
-        );
-        let needed = usize::from(width) * usize::from(height) * 4;
-        require!(rgba.len() == needed, "a {width}x{height} cursor needs {needed} bytes, not {}", rgba.len());
-        let PhysicalPosition { x, y } = hotspot;
+    /// [`InvalidArgument`](crate::Error::InvalidArgument) if the hotspot lies outside the image.
+    pub fn new(image: Image, hotspot: PhysicalPosition<u32>) -> Result<Self> {
+        let (PhysicalSize { width, height }, PhysicalPosition { x, y }) = (image.size.cast(), hotspot);
         require!(x < width && y < height, "the hotspot ({x}, {y}) is outside the {width}x{height} cursor");
-        Ok(Self { rgba: rgba.into(), size, hotspot })
+        Ok(Self { image, hotspot: hotspot.cast() })
     }
 }
 

@@ -1,11 +1,12 @@
 //! Events: what happened, when, and to which window.
 
 use std::ops::{AddAssign, Range};
+use std::path::PathBuf;
 
 use dpi::{PhysicalPosition, PhysicalSize};
 use keyboard_types::{Code, Modifiers, NamedKey};
 
-use crate::{GamepadEvent, GamepadId, Time, WindowId};
+use crate::{GamepadEvent, GamepadId, MonitorId, Theme, Time, WindowId};
 
 /// One thing that happened.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,10 +42,20 @@ pub enum EventKind {
     Minimized(bool),
     /// The window was maximised or restored.
     Maximized(bool),
+    /// The window began or ceased to fill a monitor.
+    Fullscreen(bool),
+    /// The window's frame is now light or dark.
+    ThemeChanged(Theme),
+    /// The system would not carry out a wish, for this reason. The window is as it was.
+    Refused(String),
     /// The user took hold of the window's frame or opened a menu.
     InteractionStarted(Interaction),
     /// The user let go.
     InteractionEnded(Interaction),
+    /// Most of the window is now on this monitor.
+    EnteredMonitor(MonitorId),
+    /// A monitor came, went or changed. This has no window.
+    MonitorsChanged,
     /// The window's monitor now refreshes at this rate, in hertz.
     RefreshRateChanged(f64),
     /// The window should be drawn: it is new, exposed or resized, or you requested it. At most one per
@@ -85,6 +96,17 @@ pub enum EventKind {
     RawMotion(Delta),
     /// Something happened to a gamepad. It concerns no window, and arrives whichever has the focus.
     Gamepad(GamepadId, GamepadEvent),
+    /// The user dropped a file on the window. Several files give one event each.
+    FileDropped {
+        /// Whole, however long it is, and even if it is not valid Unicode.
+        #[cfg_attr(feature = "serde", serde(with = "any_path"))]
+        path: PathBuf,
+        /// Where in the content.
+        position: PhysicalPosition<f64>,
+    },
+    /// The user is logging off, and the process is about to be killed. Save in this frame: the system is
+    /// held until it ends, for at most four seconds. This has no window.
+    SessionEnding,
     /// [`Handle::wake`](crate::Handle::wake) was called, once or more, since the last frame.
     Woken,
     /// So much input queued up that presses and text after this point were dropped. No release of a
@@ -217,5 +239,36 @@ impl AddAssign for Delta {
     fn add_assign(&mut self, other: Self) {
         self.x += other.x;
         self.y += other.y;
+    }
+}
+
+/// serde refuses a path that is not Unicode. Such a path is written in its system's own units instead.
+#[cfg(feature = "serde")]
+mod any_path {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Name {
+        Unicode(String),
+        Native(OsString),
+    }
+
+    pub(super) fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str()
+            .to_owned()
+            .into_string()
+            .map_or_else(Name::Native, Name::Unicode)
+            .serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        Name::deserialize(deserializer).map(|name| match name {
+            Name::Unicode(name) => name.into(),
+            Name::Native(name) => name.into(),
+        })
     }
 }

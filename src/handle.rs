@@ -56,7 +56,12 @@ impl Handle {
 
     /// Lists the connected monitors. It waits for the event thread.
     pub fn monitors(&self) -> Result<Vec<Monitor>> {
-        self.link().call(|platform| Ok(platform.monitors()))
+        let link = Arc::clone(self.link());
+        self.link().call(move |platform| {
+            let monitors = platform.monitors();
+            link.report_monitors(&monitors, false);
+            Ok(monitors)
+        })
     }
 
     /// What is printed on a physical key in the current layout, for a bindings screen: `"Z"` for

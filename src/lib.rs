@@ -11,6 +11,7 @@ mod event;
 mod frame;
 mod gamepad;
 mod handle;
+mod image;
 mod input;
 mod link;
 mod monitor;
@@ -32,12 +33,13 @@ pub use event::{Button, ButtonEvent, Delta, Event, EventKind, Interaction, Key, 
 pub use frame::{Drawable, Frame};
 pub use gamepad::{DeadZones, Gamepad, GamepadButton, GamepadEvent, GamepadId, GamepadInfo, Rumble, Side};
 pub use handle::Handle;
+pub use image::Image;
 pub use input::{Control, Input};
-pub use monitor::{Monitor, MonitorId};
+pub use monitor::{Fullscreen, Monitor, MonitorId, VideoMode};
 pub use pacing::{FixedStep, FrameTime, Pace, Stats, Timing};
 pub use resize::{Buffers, ResizePolicy, SwapChainSizer};
 pub use time::Time;
-pub use window::{RawMessage, Window, WindowId, WindowOptions};
+pub use window::{Edge, FramePart, FrameRegion, RawMessage, Theme, Window, WindowId, WindowOptions};
 
 pub use cursor_icon::CursorIcon;
 pub use dpi::{self, LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize};

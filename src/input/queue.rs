@@ -68,6 +68,10 @@ impl Queue {
                     self.batch.append(time, Some(window), EventKind::Text(text));
                 }
             }
+            EventKind::FileDropped { .. } if self.batch.admits(time) => {
+                self.batch.append(time, Some(window), kind)
+            }
+            EventKind::FileDropped { .. } => {}
             EventKind::Focused(false) => {
                 self.release(time, |owner, _| owner == window);
                 self.latched &= Modifiers::CAPS_LOCK | Modifiers::NUM_LOCK | Modifiers::SCROLL_LOCK;
@@ -94,6 +98,11 @@ impl Queue {
             add(&mut self.batch, time, None, EventKind::Gamepad(id, event));
         }
         admitted
+    }
+
+    /// Queues what happened to the desktop as a whole.
+    pub(crate) fn push_global(&mut self, time: Time, kind: EventKind) {
+        self.batch.merge(time, None, kind);
     }
 
     /// Ends the presses that `chosen` picks, because their real releases will not arrive.

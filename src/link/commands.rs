@@ -7,7 +7,8 @@ use dpi::{PhysicalPosition, Position, Size};
 
 use super::Link;
 use crate::backend::Platform;
-use crate::{Cursor, Error, Grab, Result, WindowId};
+use crate::window::SizeLimits;
+use crate::{Cursor, Edge, Error, Fullscreen, Grab, Image, Result, Theme, WindowId};
 
 /// Wishes merge and windows are finite, so only closures can pile up. This many mean a stuck thread.
 const MAX_COMMANDS: usize = 100_000;
@@ -22,6 +23,21 @@ pub(crate) enum Wish {
     Minimized(bool),
     Maximized(bool),
     Focus,
+    SizeLimits(SizeLimits),
+    AspectRatio(Option<f64>),
+    Resizable(bool),
+    Decorated(bool),
+    AlwaysOnTop(bool),
+    Icon(Option<Image>),
+    Attention,
+    Theme(Option<Theme>),
+    Fullscreen(Option<Fullscreen>),
+    KeepAwake(bool),
+    /// Hand the left button to the system, to drag this edge or else the title.
+    Drag(Option<Edge>),
+    /// Open the window's menu at this point of the content.
+    #[cfg_attr(windows, expect(dead_code, reason = "Windows opens it without being asked"))]
+    Menu(PhysicalPosition<f64>),
     /// Hide the window for good, and end any drag or menu on it.
     Close,
     Cursor(Cursor),

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use super::desktop::Session;
 use super::record::Record;
 use super::{Link, WindowState, Wish};
 use crate::pacing::Conditions;
@@ -206,6 +207,12 @@ impl Link {
                 !matches!(event.kind, EventKind::Text(_) | EventKind::Preedit { .. })
                     || event.window.and_then(|id| windows.get(&id)).is_some_and(|window| window.text_wanted)
             });
+
+            if state.session == Session::Announced
+                && events.iter().any(|event| event.kind == EventKind::SessionEnding)
+            {
+                state.session = Session::Saving;
+            }
 
             let time = state.input.stamp(now);
             if mem::take(&mut state.frames.woken) {

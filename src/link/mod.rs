@@ -6,7 +6,9 @@
 //! be forgotten, and no thread is woken to find nothing to do.
 
 mod call;
+mod chrome;
 mod commands;
+mod desktop;
 mod frames;
 mod gamepads;
 mod kick;
@@ -38,8 +40,8 @@ pub(crate) struct Link {
     state: Mutex<State>,
     pub(crate) backend: Box<dyn Backend>,
     app_bell: Bell,
-    /// Ends the event thread's wait for a frame in a live resize.
-    resize_bell: Bell,
+    /// Ends the event thread's wait for a frame, in a live resize or at a log-off.
+    event_bell: Bell,
     /// Wakes the thread that reads gamepads and runs their motors, if there is one.
     #[cfg(feature = "gamepad")]
     pub(crate) gamepad_bell: Bell,
@@ -51,7 +53,7 @@ impl Link {
             state: Mutex::new(State::new()),
             backend: Box::new(backend),
             app_bell: Bell::new()?,
-            resize_bell: Bell::new()?,
+            event_bell: Bell::new()?,
             #[cfg(feature = "gamepad")]
             gamepad_bell: Bell::new()?,
         })
@@ -74,15 +76,15 @@ impl Link {
         let mut state = self.lock();
         let result = change(&mut state);
         let wake_app = state.release_app();
-        let wake_resize = state.release_resize();
+        let wake_event_thread = state.release_resize() | state.release_session();
         let ring = state.commands.take_ring();
         let away = state.away > 0;
         drop(state);
         if wake_app {
             self.app_bell.ring();
         }
-        if wake_resize {
-            self.resize_bell.ring();
+        if wake_event_thread {
+            self.event_bell.ring();
         }
         if ring {
             self.backend.ring(away);

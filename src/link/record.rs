@@ -3,8 +3,9 @@
 use dpi::{PhysicalPosition, PhysicalSize};
 
 use super::Wish;
+use super::chrome::Chrome;
 use crate::resize::Handshake;
-use crate::{Cursor, EventKind, Grab, Interaction, RawMotion, Time};
+use crate::{Cursor, EventKind, Grab, Interaction, MonitorId, RawMotion, Theme, Time};
 
 /// A snapshot of a window.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,12 +15,15 @@ pub(crate) struct WindowState {
     /// Counts the changes of size and scale.
     pub(crate) generation: u64,
     pub(crate) position: Option<PhysicalPosition<i32>>,
+    pub(crate) monitor: Option<MonitorId>,
+    pub(crate) theme: Option<Theme>,
     pub(crate) refresh_rate: Option<f64>,
     pub(crate) interaction: Option<Interaction>,
     pub(crate) focused: bool,
     pub(crate) hovered: bool,
     pub(crate) minimized: bool,
     pub(crate) maximized: bool,
+    pub(crate) fullscreen: bool,
     pub(crate) hidden: bool,
     pub(crate) closed: bool,
 }
@@ -58,6 +62,10 @@ pub(super) struct Record {
     pub(super) pointer: PointerWishes,
     pub(super) granted: PointerGranted,
     pub(super) last_pointer: Option<PhysicalPosition<f64>>,
+    pub(super) chrome: Chrome,
+    /// The app wants the screen kept awake, and the backend has been told to.
+    pub(super) awake_wanted: bool,
+    awake_granted: bool,
     pub(super) handshake: Handshake,
     /// The app wants text, and the backend has begun to produce it.
     pub(super) text_wanted: bool,
@@ -95,6 +103,9 @@ impl Record {
             EventKind::Focused(focused) => state.focused = focused,
             EventKind::Minimized(minimized) => state.minimized = minimized,
             EventKind::Maximized(maximized) => state.maximized = maximized,
+            EventKind::Fullscreen(fullscreen) => state.fullscreen = fullscreen,
+            EventKind::ThemeChanged(theme) => state.theme = Some(theme),
+            EventKind::EnteredMonitor(monitor) => state.monitor = Some(monitor),
             EventKind::RefreshRateChanged(rate) => state.refresh_rate = Some(rate),
             EventKind::InteractionStarted(interaction) => state.interaction = Some(interaction),
             EventKind::InteractionEnded(ended) => _ = state.interaction.take_if(|current| *current == ended),
@@ -118,6 +129,10 @@ impl Record {
         let let_go = before.interaction == Some(Interaction::Resize) && now.interaction != before.interaction;
         self.needs_redraw |= resized || let_go || (now.is_showing() && !before.is_showing());
         self.grant_pointer(resized || now.position != before.position);
+        let awake = self.awake_wanted && now.is_showing();
+        if std::mem::replace(&mut self.awake_granted, awake) != awake {
+            self.wish(Wish::KeepAwake(awake));
+        }
     }
 
     fn grant_pointer(&mut self, displaced: bool) {

@@ -71,7 +71,7 @@ impl Link {
         }
         let deadline = self.now() + STEP_TIMEOUT;
         while self.now() < deadline && self.read(|state| state.resize_wait == Some((id, true))) {
-            self.resize_bell.wait(Some(deadline));
+            self.event_bell.wait(Some(deadline));
         }
         self.update(|state| {
             if state.resize_wait.take() == Some((id, true)) {
@@ -98,6 +98,10 @@ impl State {
                 {
                     self.input.push(time, id, fact);
                 }
+            }
+            EventKind::Button(click) => {
+                let events = self.edit(id, |window| window.click(time, click));
+                events.into_iter().flatten().flatten().for_each(|event| self.input.push(time, id, event));
             }
             EventKind::InteractionStarted(next) => {
                 if let Some(current) = window.latest.interaction.filter(|current| *current != next) {

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::commands::{Command, Commands};
+use super::desktop::Session;
 use super::frames::Frames;
 use super::kick::Kick;
 use super::record::Record;
 use crate::gamepad::Pads;
 use crate::input::Queue;
-use crate::{Error, Result, WindowId};
+use crate::{Error, Monitor, Result, WindowId};
 
 /// What the app's thread is sleeping for, besides its deadline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +48,9 @@ pub(super) struct State {
     pub(super) awaited: Option<Awaited>,
     /// The window whose resize the event thread is holding up, and whether it sleeps.
     pub(super) resize_wait: Option<(WindowId, bool)>,
+    /// As last listed, if they ever were.
+    pub(super) monitors: Option<Vec<Monitor>>,
+    pub(super) session: Session,
     /// A panic in user code on the event thread, to be reported once.
     pub(super) panic: Option<Error>,
     pub(super) failure: Option<Error>,
@@ -69,6 +73,8 @@ impl State {
             away: 0,
             awaited: None,
             resize_wait: None,
+            monitors: None,
+            session: Session::default(),
             panic: None,
             failure: None,
         }

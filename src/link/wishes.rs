@@ -50,7 +50,7 @@ impl Link {
         self.edit(id, |window| window.delivered = window.latest)
     }
 
-    fn edit(&self, id: WindowId, change: impl FnOnce(&mut Record)) -> Result<()> {
+    pub(super) fn edit(&self, id: WindowId, change: impl FnOnce(&mut Record)) -> Result<()> {
         self.update(|state| state.edit_open(id, change))
     }
 
@@ -99,6 +99,10 @@ impl Link {
         self.edit(id, |window| window.pointer.warp = Some(position))
     }
 
+    pub(crate) fn set_keep_awake(&self, id: WindowId, keep_awake: bool) -> Result<()> {
+        self.edit(id, |window| window.awake_wanted = keep_awake)
+    }
+
     pub(crate) fn request_redraw(&self, id: WindowId) -> Result<()> {
         self.edit(id, |window| window.needs_redraw = true)
     }
@@ -117,7 +121,9 @@ impl Link {
             }
             state.edit(id, |window| {
                 window.latest = WindowState { closed: true, focused: false, interaction: None, ..before };
-                window.wishes.retain(|wish| matches!(wish, Wish::Grab(_) | Wish::RawMotion(_)));
+                window
+                    .wishes
+                    .retain(|wish| matches!(wish, Wish::Grab(_) | Wish::RawMotion(_) | Wish::KeepAwake(_)));
                 window.wish(Wish::Close);
             });
             state.input.release(now, |owner, _| owner == id);

@@ -83,6 +83,7 @@ macro_rules! text_of {
     ($kind:expr) => {
         match $kind {
             $crate::EventKind::Text(text)
+            | $crate::EventKind::Refused(text)
             | $crate::EventKind::Preedit { text, .. }
             | $crate::EventKind::Gamepad(
                 _,
@@ -101,6 +102,7 @@ pub(super) fn is_finite(kind: &EventKind) -> bool {
         | EventKind::RefreshRateChanged(number)
         | EventKind::Gamepad(_, GamepadEvent::Trigger(_, number)) => number.is_finite(),
         EventKind::PointerMoved(dpi::PhysicalPosition { x, y })
+        | EventKind::FileDropped { position: dpi::PhysicalPosition { x, y }, .. }
         | EventKind::Wheel { delta: Delta { x, y }, .. }
         | EventKind::RawMotion(Delta { x, y })
         | EventKind::Gamepad(_, GamepadEvent::Stick(_, Delta { x, y })) => x.is_finite() && y.is_finite(),

@@ -1,20 +1,23 @@
 //! Windows.
 
+mod frame;
 mod options;
+mod style;
 
 use std::fmt;
 use std::sync::Arc;
 
 use dpi::{PhysicalPosition, PhysicalSize, Position, Size};
+pub use frame::{Edge, FramePart, FrameRegion, Theme};
+pub(crate) use frame::{SizeLimits, part_at};
 #[cfg(windows)]
 pub(crate) use options::MessageHook;
 pub use options::{RawMessage, WindowOptions};
 pub(crate) use options::{Showing, check_size};
-use options::{check_position, check_text};
+use options::{check_area, check_position, check_text};
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 
 use crate::backend::{NativeWindow, Platform};
-use crate::error::require;
 use crate::link::{Link, Registration, WindowState, Wish};
 use crate::{Capability, Cursor, Grab, Handle, Interaction, RawMotion, Result, Time};
 
@@ -55,7 +58,8 @@ impl Window {
     pub(crate) fn create(handle: Handle, platform: &dyn Platform, options: WindowOptions) -> Result<Self> {
         let registration = handle.link().register();
         let native = platform.create_window(registration.id, &options)?;
-        let window = Self(Arc::new(Parts { native, registration, _owner: options.owner, handle }));
+        let window = Self(Arc::new(Parts { native, registration, _owner: options.owner.clone(), handle }));
+        options.dress(&window)?;
         if let Some(hook) = options.before_show {
             window.link().while_away(|| hook(&window));
         }
@@ -156,7 +160,7 @@ impl Window {
     pub fn set_size(&self, size: impl Into<Size>) -> Result<()> {
         let size = size.into();
         check_size(size)?;
-        self.wish(Wish::Size(size))
+        self.link().set_size(self.id(), size)
     }
 
     /// Moves the top left corner of the frame. Needs [`Capability::WindowPosition`].
@@ -216,12 +220,7 @@ impl Window {
     /// Says where in the content the text caret is, so that the IME opens beside it.
     pub fn set_caret_area(&self, position: impl Into<Position>, size: impl Into<Size>) -> Result<()> {
         let (position, size) = (position.into(), size.into());
-        check_position(position)?;
-        let PhysicalSize::<f64> { width, height } = size.to_physical(1.0);
-        require!(
-            width >= 0.0 && height >= 0.0,
-            "a caret of {width}x{height} is refused: a side is not a length"
-        );
+        check_area(position, size)?;
         self.wish(Wish::Caret(position, size))
     }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Position, Size};
 
 use crate::error::require;
-use crate::{Capability, Error, Handle, Result, Window};
+use crate::{Capability, Error, Fullscreen, Handle, Image, Result, Window};
 
 const DEFAULT_SIZE: LogicalSize<f64> = LogicalSize::new(800.0, 500.0);
 
@@ -16,6 +16,9 @@ const SIDES: RangeInclusive<f64> = 1.0..=16_384.0;
 
 /// Win32 messages and the X11 protocol carry positions in 16 bits.
 const COORDINATES: RangeInclusive<f64> = -32_768.0..=32_767.0;
+
+/// Beyond these, no size that fits a screen has the ratio.
+const RATIOS: RangeInclusive<f64> = 0.01..=100.0;
 
 /// A Wayland message holds 4,096 bytes, and a longer one ends the connection.
 const MAX_TEXT_BYTES: usize = 4_000;
@@ -44,6 +47,8 @@ pub struct RawMessage {
 }
 
 /// How a new window should be. [`Handle::create_window`] checks the values.
+///
+/// Anything else that a [`Window`] can be set to can be set in [`before_show`](Self::before_show).
 #[derive(Clone)]
 #[must_use]
 pub struct WindowOptions {
@@ -51,6 +56,14 @@ pub struct WindowOptions {
     pub(crate) size: Size,
     pub(crate) position: Option<PhysicalPosition<i32>>,
     pub(crate) showing: Showing,
+    pub(crate) transparent: bool,
+    min_size: Option<Size>,
+    max_size: Option<Size>,
+    resizable: bool,
+    decorated: bool,
+    maximized: bool,
+    fullscreen: Option<Fullscreen>,
+    icon: Option<Image>,
     pub(crate) owner: Option<Window>,
     pub(crate) app_id: Option<String>,
     pub(crate) x11_visual: Option<u32>,
@@ -67,6 +80,14 @@ impl WindowOptions {
             size: DEFAULT_SIZE.into(),
             position: None,
             showing: Showing::AtOnce,
+            transparent: false,
+            min_size: None,
+            max_size: None,
+            resizable: true,
+            decorated: true,
+            maximized: false,
+            fullscreen: None,
+            icon: None,
             owner: None,
             app_id: None,
             x11_visual: None,
@@ -83,6 +104,48 @@ impl WindowOptions {
     /// The top left corner of the frame on the desktop. Needs [`Capability::WindowPosition`].
     pub fn position(self, position: PhysicalPosition<i32>) -> Self {
         Self { position: Some(position), ..self }
+    }
+
+    /// The least that the content may measure. See [`Window::set_size_limits`].
+    pub fn min_size(self, size: impl Into<Size>) -> Self {
+        Self { min_size: Some(size.into()), ..self }
+    }
+
+    /// The most that the content may measure.
+    pub fn max_size(self, size: impl Into<Size>) -> Self {
+        Self { max_size: Some(size.into()), ..self }
+    }
+
+    /// See [`Window::set_resizable`].
+    pub fn resizable(self, resizable: bool) -> Self {
+        Self { resizable, ..self }
+    }
+
+    /// See [`Window::set_decorated`].
+    pub fn decorated(self, decorated: bool) -> Self {
+        Self { decorated, ..self }
+    }
+
+    /// Whether it opens maximised. [`size`](Self::size) is then what it is restored to.
+    pub fn maximized(self, maximized: bool) -> Self {
+        Self { maximized, ..self }
+    }
+
+    /// See [`Window::set_fullscreen`].
+    pub fn fullscreen(self, fullscreen: Fullscreen) -> Self {
+        Self { fullscreen: Some(fullscreen), ..self }
+    }
+
+    /// The window's icon, where there is [`Capability::Icon`]. Other systems take it from the installed
+    /// application, so this is no error there.
+    pub fn icon(self, icon: Image) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    /// Whether the desktop shows through where the content's premultiplied alpha says so. This cannot
+    /// be changed later, and on X11 it takes a compositor.
+    pub fn transparent(self, transparent: bool) -> Self {
+        Self { transparent, ..self }
     }
 
     /// Keeps the window hidden, and so not drawable, until [`Window::set_visible`]. Needs
@@ -129,6 +192,26 @@ impl WindowOptions {
     /// handled as usual and the next frame fails once with [`Error::Panicked`].
     pub fn on_message(self, hook: impl Fn(RawMessage) -> Option<isize> + Send + Sync + 'static) -> Self {
         Self { on_message: Some(Arc::new(hook)), ..self }
+    }
+
+    /// Makes the wishes that need the window to exist.
+    pub(super) fn dress(&self, window: &Window) -> Result<()> {
+        if self.min_size.or(self.max_size).is_some() {
+            window.set_size_limits(self.min_size, self.max_size)?;
+        }
+        if !self.resizable {
+            window.set_resizable(false)?;
+        }
+        if !self.decorated {
+            window.set_decorated(false)?;
+        }
+        if self.icon.is_some() && window.handle().supports(Capability::Icon) {
+            window.set_icon(self.icon.clone())?;
+        }
+        if self.maximized {
+            window.set_maximized(true)?;
+        }
+        self.fullscreen.map_or(Ok(()), |fullscreen| window.set_fullscreen(Some(fullscreen)))
     }
 
     pub(crate) fn check(&self, handle: &Handle) -> Result<()> {
@@ -201,5 +284,16 @@ pub(super) fn check_position(position: Position) -> Result<()> {
         COORDINATES.start(),
         COORDINATES.end()
     );
+    Ok(())
+}
+
+pub(super) fn check_area(position: Position, size: Size) -> Result<()> {
+    let PhysicalSize::<f64> { width, height } = size.to_physical(1.0);
+    require!(width >= 0.0 && height >= 0.0, "an area of {width}x{height} is refused: a side is not a length");
+    check_position(position)
+}
+
+pub(super) fn check_ratio(ratio: f64) -> Result<()> {
+    require!(RATIOS.contains(&ratio), "an aspect ratio of {ratio} is refused: it must be in {RATIOS:?}");
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The pointer, its buttons and wheels, and the cursor.
 
 use freewheel::{
-    Button, Capability, Code, Control, Cursor, CursorIcon, CursorImage, Delta, EventKind, Grab,
+    Button, Capability, Code, Control, Cursor, CursorIcon, CursorImage, Delta, EventKind, Grab, Image,
     PhysicalPosition, PhysicalSize, RawMotion,
 };
 
@@ -174,7 +174,7 @@ conformance! {
 
     fn the_pointer_works_under_any_cursor(stage) {
         let (left, top) = stage.find_content();
-        let image = CursorImage::new(&[200; 17 * 9 * 4], PhysicalSize::new(17, 9), PhysicalPosition::new(16, 8));
+        let image = CursorImage::new(Image::new(&[200; 17 * 9 * 4], PhysicalSize::new(17, 9)).unwrap(), PhysicalPosition::new(16, 8));
         for (step, cursor) in (1..).zip([CursorIcon::Text.into(), image.unwrap().into(), Cursor::Hidden]) {
             stage.window.set_cursor(cursor).unwrap();
             stage.flush_wishes();

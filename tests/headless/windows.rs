@@ -1,7 +1,7 @@
 //! Window policy, and the end of the display.
 
 use freewheel::{
-    Capability, Code, Cursor, CursorIcon, CursorImage, Error, EventKind, FixedStep, Grab, Interaction,
+    Capability, Code, Cursor, CursorIcon, CursorImage, Error, EventKind, FixedStep, Grab, Image, Interaction,
     PhysicalPosition, PhysicalSize, ResizePolicy, SwapChainSizer, WindowOptions,
 };
 
@@ -127,8 +127,11 @@ fn closures_cannot_pile_up_without_bound() {
 #[test]
 fn values_that_need_no_window_are_checked_too() {
     let cursor = |bytes: usize, side, x| {
-        CursorImage::new(&vec![0; bytes], PhysicalSize::new(side, side), PhysicalPosition::new(x, 0))
-            .map(drop)
+        CursorImage::new(
+            Image::new(&vec![0; bytes], PhysicalSize::new(side, side))?,
+            PhysicalPosition::new(x, 0),
+        )
+        .map(drop)
     };
     for (result, cause) in [
         (cursor(15, 2, 0), "needs 16 bytes, not 15"),

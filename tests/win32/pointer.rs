@@ -6,7 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use freewheel::{
-    Button, Code, Cursor, CursorIcon, CursorImage, Delta, EventKind, Grab, Pace, PhysicalPosition,
+    Button, Code, Cursor, CursorIcon, CursorImage, Delta, EventKind, Grab, Image, Pace, PhysicalPosition,
     PhysicalSize, RawMessage, RawMotion,
 };
 use freewheel_rig::{self as rig, Desktop, Gesture};
@@ -185,7 +185,7 @@ desktop_tests! {
         };
         assert_eq!(shown(CursorIcon::Text.into()), os::system_cursor(IDC_IBEAM));
         assert_eq!(shown(Cursor::Hidden), 0);
-        let image = CursorImage::new(&[255; 16], PhysicalSize::new(2, 2), PhysicalPosition::new(0, 0)).unwrap();
+        let image = CursorImage::new(Image::new(&[255; 16], PhysicalSize::new(2, 2)).unwrap(), PhysicalPosition::new(0, 0)).unwrap();
         assert!(![0, os::system_cursor(IDC_IBEAM), os::system_cursor(IDC_ARROW)].contains(&shown(image.into())));
     }
 }

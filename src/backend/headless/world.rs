@@ -14,10 +14,11 @@ use crate::backend::{Backend, Bell, NativeWindow, Platform};
 use crate::input::Stroke;
 use crate::link::{Link, Wish};
 use crate::{
-    Capability, Cursor, Error, EventKind, Grab, Key, KeyEvent, Monitor, MonitorId, Result, Time, WindowId,
-    WindowOptions,
+    Capability, Cursor, Error, EventKind, Fullscreen, Grab, Key, KeyEvent, Monitor, MonitorId, Result, Theme,
+    Time, VideoMode, WindowId, WindowOptions,
 };
 
+const MONITOR: MonitorId = MonitorId(1);
 const SCREEN: PhysicalSize<u32> = PhysicalSize::new(1920, 1080);
 const REFRESH_RATE: f64 = 60.0;
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(1);
@@ -38,7 +39,9 @@ pub struct HeadlessWindow {
     pub grab: Grab,
     /// Whether text input is on.
     pub text_input: bool,
-    /// The size to return to from being maximised.
+    /// Whether it keeps the screen awake.
+    pub keeps_awake: bool,
+    /// The size to return to from being maximised or fullscreen.
     restored_size: Option<PhysicalSize<u32>>,
 }
 
@@ -194,6 +197,7 @@ impl Visit<'_> {
         match happening {
             Happening::Key(code, pressed) => self.key(id, code, pressed),
             Happening::Event(EventKind::Focused(focused)) => self.focus(id, focused),
+            Happening::Event(EventKind::SessionEnding) => _ = self.link.announce_session_end(),
             Happening::Event(EventKind::Woken) => self.link.wake(),
             Happening::Event(EventKind::Gamepad(pad, fact)) => self.link.report_gamepad(pad, fact),
             Happening::Event(event) => self.link.report(id, event),
@@ -237,17 +241,19 @@ impl Visit<'_> {
         }
     }
 
-    fn maximize(&self, id: WindowId, maximized: bool) {
-        let current = self.link.window_state(id).size;
-        let size = self.edit(id, |window| match maximized {
-            true => {
-                window.restored_size.get_or_insert(current);
-                SCREEN
+    /// Reports that the window is maximised or fullscreen, or not, and the size that follows.
+    fn enlarge(&self, id: WindowId, change: EventKind, screen: PhysicalSize<u32>) {
+        self.link.report(id, change);
+        let state = self.link.window_state(id);
+        let size = self.edit(id, |window| {
+            let restored = *window.restored_size.get_or_insert(state.size);
+            if state.maximized || state.fullscreen {
+                screen
+            } else {
+                window.restored_size.take().unwrap_or(restored)
             }
-            false => window.restored_size.take().unwrap_or(current),
         });
-        self.link.report(id, EventKind::Maximized(maximized));
-        self.resize(id, size.unwrap_or(current));
+        self.resize(id, size.unwrap_or(state.size));
     }
 }
 
@@ -260,12 +266,15 @@ impl Platform for Visit<'_> {
             cursor: Cursor::default(),
             grab: Grab::Free,
             text_input: false,
+            keeps_awake: false,
             restored_size: None,
         };
         self.world.desk().windows.insert(id, window);
         self.resize(id, options.size.to_physical(1.0));
         self.link.report(id, EventKind::Moved(options.position.unwrap_or_default()));
+        self.link.report(id, EventKind::EnteredMonitor(MONITOR));
         self.link.report(id, EventKind::RefreshRateChanged(REFRESH_RATE));
+        self.link.report(id, EventKind::ThemeChanged(Theme::Light));
         Ok(Box::new(NoHandle))
     }
 
@@ -279,14 +288,23 @@ impl Platform for Visit<'_> {
                 self.link.report(id, EventKind::Minimized(minimized));
                 self.focus(id, !minimized);
             }
-            Wish::Maximized(maximized) => self.maximize(id, maximized),
+            Wish::Maximized(maximized) => self.enlarge(id, EventKind::Maximized(maximized), SCREEN),
+            Wish::Fullscreen(Some(Fullscreen::Exclusive(_, mode))) => {
+                self.enlarge(id, EventKind::Fullscreen(true), mode.size)
+            }
+            Wish::Fullscreen(wish) => self.enlarge(id, EventKind::Fullscreen(wish.is_some()), SCREEN),
+            Wish::Theme(theme) => {
+                self.link.report(id, EventKind::ThemeChanged(theme.unwrap_or(Theme::Light)))
+            }
+            Wish::KeepAwake(awake) => _ = self.edit(id, |window| window.keeps_awake = awake),
             Wish::Focus => self.focus(id, true),
             Wish::Close => self.show(id, false),
             Wish::Cursor(cursor) => _ = self.edit(id, |window| window.cursor = cursor),
             Wish::Grab(grab) => _ = self.edit(id, |window| window.grab = grab),
             Wish::Warp(position) => self.link.report(id, EventKind::PointerMoved(position)),
             Wish::TextInput(on) => _ = self.edit(id, |window| window.text_input = on),
-            Wish::RawMotion(_) | Wish::Caret(..) => {}
+            // These show only to a user.
+            _ => {}
         }
     }
 
@@ -296,12 +314,16 @@ impl Platform for Visit<'_> {
 
     fn monitors(&self) -> Vec<Monitor> {
         vec![Monitor {
-            id: MonitorId(1),
+            id: MONITOR,
             name: "headless".into(),
             position: PhysicalPosition::default(),
             size: SCREEN,
             scale: 1.0,
             refresh_rate: Some(REFRESH_RATE),
+            work_area: Some((PhysicalPosition::default(), SCREEN)),
+            modes: [SCREEN, PhysicalSize::new(1280, 720)]
+                .map(|size| VideoMode { size, refresh_rate: REFRESH_RATE })
+                .into(),
             primary: true,
         }]
     }

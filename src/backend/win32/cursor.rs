@@ -6,13 +6,14 @@ use std::sync::{Mutex, PoisonError};
 use cursor_icon::CursorIcon;
 use dpi::PhysicalPosition;
 use windows_sys::Win32::Foundation::{HWND, LRESULT, POINT, RECT};
-use windows_sys::Win32::Graphics::Gdi::{CreateBitmap, DeleteObject, PtInRect};
+use windows_sys::Win32::Graphics::Gdi::PtInRect;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use windows_sys::core::PCWSTR;
 
 use super::decode::Message;
+use super::icon::OwnedIcon;
 use super::window::Pane;
-use crate::{Cursor, CursorImage, Grab};
+use crate::{Cursor, Grab};
 
 /// Something of which a process has one. When the focus moves, the loser may let go after the winner has
 /// taken hold, even on another app's thread, and must then change nothing.
@@ -39,18 +40,21 @@ static CLIP: Claim = Claim::new();
 /// A cursor to show. Null hides it.
 pub(super) struct CursorHandle {
     handle: HCURSOR,
-    owned: bool,
+    _owner: Option<OwnedIcon>,
 }
 
 impl CursorHandle {
     fn new(cursor: &Cursor) -> Self {
         match cursor {
-            // SAFETY: the name is one of the system's constants.
             Cursor::Icon(icon) => {
-                Self { handle: unsafe { LoadCursorW(null_mut(), shape(*icon)) }, owned: false }
+                // SAFETY: the name is one of the system's constants.
+                Self { handle: unsafe { LoadCursorW(null_mut(), shape(*icon)) }, _owner: None }
             }
-            Cursor::Image(image) => Self { handle: from_image(image), owned: true },
-            Cursor::Hidden => Self { handle: null_mut(), owned: false },
+            Cursor::Image(cursor) => {
+                let owner = OwnedIcon::new(&cursor.image, Some(cursor.hotspot));
+                Self { handle: owner.0, _owner: Some(owner) }
+            }
+            Cursor::Hidden => Self { handle: null_mut(), _owner: None },
         }
     }
 }
@@ -58,15 +62,6 @@ impl CursorHandle {
 impl Default for CursorHandle {
     fn default() -> Self {
         Self::new(&Cursor::default())
-    }
-}
-
-impl Drop for CursorHandle {
-    fn drop(&mut self) {
-        if self.owned {
-            // SAFETY: we made it, and this is the only copy of the handle.
-            unsafe { DestroyIcon(self.handle) };
-        }
     }
 }
 
@@ -89,34 +84,7 @@ fn shape(icon: CursorIcon) -> PCWSTR {
     }
 }
 
-fn from_image(image: &CursorImage) -> HCURSOR {
-    let (pixels, _) = image.rgba.as_chunks::<4>();
-    let bgra: Vec<[u8; 4]> =
-        pixels.iter().map(|&[red, green, blue, alpha]| [blue, green, red, alpha]).collect();
-    // Alpha makes the mask idle, unless all of it is zero; then this one keeps the cursor invisible.
-    let invisible = pixels.iter().all(|[.., alpha]| *alpha == 0);
-    let bgra = if invisible { vec![[0; 4]; bgra.len()] } else { bgra };
-    let (width, height) = (usize::from(image.size.width), usize::from(image.size.height));
-    let mask = vec![if invisible { u16::MAX } else { 0 }; width.div_ceil(16) * height];
-    let parts = ICONINFO {
-        fIcon: 0,
-        xHotspot: image.hotspot.x.into(),
-        yHotspot: image.hotspot.y.into(),
-        // SAFETY: the mask has a bit for each pixel, in rows of whole 16-bit words.
-        hbmMask: unsafe { CreateBitmap(width as i32, height as i32, 1, 1, mask.as_ptr().cast()) },
-        // SAFETY: `CursorImage` has checked that there are four bytes for each pixel.
-        hbmColor: unsafe { CreateBitmap(width as i32, height as i32, 1, 32, bgra.as_ptr().cast()) },
-    };
-    // SAFETY: the call copies both bitmaps.
-    let cursor = unsafe { CreateIconIndirect(&parts) };
-    for bitmap in [parts.hbmMask, parts.hbmColor] {
-        // SAFETY: we made it, and nothing else holds it.
-        unsafe { DeleteObject(bitmap) };
-    }
-    cursor
-}
-
-fn cursor_position() -> POINT {
+pub(super) fn position() -> POINT {
     let mut point = POINT::default();
     // SAFETY: `point` is writable.
     unsafe { GetCursorPos(&mut point) };
@@ -136,7 +104,7 @@ impl Pane {
 
     /// Where in the content the cursor is, if a click now would come to this window.
     pub(super) fn cursor_in_content(&self) -> Option<PhysicalPosition<f64>> {
-        let (point, content) = (cursor_position(), self.content_on_desktop());
+        let (point, content) = (position(), self.content_on_desktop());
         // SAFETY: it takes no pointer.
         let on_top = || unsafe { WindowFromPoint(point) } == self.hwnd;
         (self.pointer.captured.get() || (contains(content, point) && on_top()))
@@ -172,7 +140,7 @@ impl Pane {
             Grab::Confined => Some(self.content_on_desktop()),
             Grab::Locked => {
                 // Held where it is, the cursor comes back where the user left it.
-                let (content, point) = (self.content_on_desktop(), cursor_position());
+                let (content, point) = (self.content_on_desktop(), position());
                 let middle = POINT {
                     x: content.left.midpoint(content.right),
                     y: content.top.midpoint(content.bottom),
@@ -181,9 +149,9 @@ impl Pane {
                 Some(RECT { left: x, top: y, right: x + 1, bottom: y + 1 })
             }
         };
-        // SAFETY: the rectangle is readable, and none means no limit.
         CLIP.set(self.hwnd, area.is_some(), || {
-            _ = unsafe { ClipCursor(area.as_ref().map_or(null(), |area| area)) }
+            // SAFETY: the rectangle is readable, and none means no limit.
+            unsafe { ClipCursor(area.as_ref().map_or(null(), |area| area)) };
         });
     }
 

@@ -4,10 +4,16 @@ use dpi::{PhysicalPosition, PhysicalSize};
 use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
-use crate::{Button, Delta, EventKind, Interaction, WheelUnit};
+use crate::{Button, Delta, Edge, EventKind, Interaction, WheelUnit};
 
 /// `MK_LBUTTON`, `MK_RBUTTON`, `MK_MBUTTON`, `MK_XBUTTON1` and `MK_XBUTTON2`.
 const ANY_BUTTON: usize = 0x0073;
+
+/// In the order of the hit test codes from `HTLEFT`, and of the sizing codes from `WMSZ_LEFT`.
+pub(super) const EDGES: [Edge; 8] = {
+    use Edge::*;
+    [Left, Right, Top, TopLeft, TopRight, Bottom, BottomLeft, BottomRight]
+};
 
 /// A message as the system passed it to a window procedure.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +41,15 @@ impl Message {
     /// Signed, since a captured pointer can be left of or above the window.
     pub(super) fn point(self) -> PhysicalPosition<f64> {
         PhysicalPosition::new(low(self.lparam as usize) as i16, high(self.lparam as usize) as i16).cast()
+    }
+
+    /// The same message, about another point.
+    pub(super) fn at(self, point: PhysicalPosition<i32>) -> Self {
+        Self { lparam: (point.y << 16 | point.x & 0xFFFF) as isize, ..self }
+    }
+
+    pub(super) fn sizing_edge(self) -> Option<Edge> {
+        EDGES.get(self.wparam.checked_sub(WMSZ_LEFT as usize)?).copied()
     }
 
     pub(super) fn size(self) -> PhysicalSize<u32> {

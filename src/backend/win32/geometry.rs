@@ -6,7 +6,7 @@ use std::ptr::null_mut;
 use dpi::{PhysicalPosition, PhysicalSize, Size};
 use windows_sys::Win32::Foundation::{HWND, POINT, RECT};
 use windows_sys::Win32::Graphics::Gdi::{
-    ClientToScreen, HMONITOR, MONITOR_DEFAULTTONEAREST, MonitorFromWindow,
+    ClientToScreen, HMONITOR, MONITOR_DEFAULTTONEAREST, MONITORINFO, MonitorFromWindow,
 };
 use windows_sys::Win32::UI::HiDpi::{AdjustWindowRectExForDpi, GetDpiForWindow};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
@@ -60,64 +60,111 @@ impl Pane {
         origin
     }
 
+    /// What the frame adds to the content, when the window does not fill a monitor.
+    fn frame_extra(&self) -> PhysicalSize<u32> {
+        let mut frame = RECT::default();
+        if !self.frame.undecorated.get() {
+            let (menu, dpi) = (self.has_menu_bar().into(), self.geometry.dpi.get());
+            // SAFETY: `frame` is writable.
+            unsafe { AdjustWindowRectExForDpi(&mut frame, self.windowed_style(), menu, 0, dpi) };
+        }
+        size_of(frame)
+    }
+
+    pub(super) fn frame_size(&self, content: PhysicalSize<u32>) -> PhysicalSize<u32> {
+        let extra = self.frame_extra();
+        PhysicalSize::new(content.width + extra.width, content.height + extra.height)
+    }
+
+    pub(super) fn content_size(&self, frame: PhysicalSize<u32>) -> PhysicalSize<u32> {
+        let extra = self.frame_extra();
+        PhysicalSize::new(frame.width.saturating_sub(extra.width), frame.height.saturating_sub(extra.height))
+    }
+
+    /// Whether the window has its own size and place, rather than one to return to.
+    fn is_restored(&self) -> bool {
+        !(self.is_minimized() || self.is_maximized() || self.is_fullscreen())
+    }
+
+    pub(super) fn restored_content_size(&self) -> PhysicalSize<u32> {
+        if self.is_restored() {
+            size_of(self.content_rect())
+        } else {
+            self.content_size(size_of(self.placement().rcNormalPosition))
+        }
+    }
+
     pub(super) fn set_size(&self, size: Size) {
-        let PhysicalSize::<i32> { width, height } = size.to_physical(self.scale());
-        let mut frame = RECT { left: 0, top: 0, right: width, bottom: height };
-        // SAFETY: `frame` is writable.
-        unsafe {
-            AdjustWindowRectExForDpi(
-                &mut frame,
-                self.style(),
-                self.has_menu_bar().into(),
-                0,
-                self.geometry.dpi.get(),
-            )
-        };
-        let PhysicalSize { width, height } = size_of(frame).cast::<i32>();
-        if self.is_minimized() || self.is_maximized() {
+        let PhysicalSize::<i32> { width, height } = self.frame_size(size.to_physical(self.scale())).cast();
+        if self.is_restored() {
+            self.place(RECT { left: 0, top: 0, right: width, bottom: height }, SWP_NOMOVE | SWP_FRAMECHANGED);
+        } else {
             self.edit_restored_rect(|rect| {
                 (rect.right, rect.bottom) = (rect.left + width, rect.top + height)
             });
-        } else {
-            self.place(RECT { left: 0, top: 0, right: width, bottom: height }, SWP_NOMOVE);
         }
     }
 
     pub(super) fn set_position(&self, PhysicalPosition { x, y }: PhysicalPosition<i32>) {
-        if self.is_minimized() || self.is_maximized() {
-            // That rectangle counts from the corner of the work area, not of the monitor.
-            let inset = monitor::work_area_inset(self.geometry.monitor.get());
-            let (left, top) = (x - inset.x, y - inset.y);
-            self.edit_restored_rect(|rect| {
-                *rect = RECT {
-                    left,
-                    top,
-                    right: left + rect.right - rect.left,
-                    bottom: top + rect.bottom - rect.top,
-                };
-            });
-        } else {
-            self.place(RECT { left: x, top: y, right: x, bottom: y }, SWP_NOSIZE);
+        if self.is_restored() {
+            return self.place(RECT { left: x, top: y, right: x, bottom: y }, SWP_NOSIZE);
         }
+        // That rectangle counts from the corner of the work area, not of the monitor.
+        let MONITORINFO { rcMonitor: whole, rcWork: work, .. } = monitor::areas(self.monitor());
+        let (left, top) = (x - (work.left - whole.left), y - (work.top - whole.top));
+        self.edit_restored_rect(|rect| {
+            *rect = RECT {
+                left,
+                top,
+                right: left + rect.right - rect.left,
+                bottom: top + rect.bottom - rect.top,
+            };
+        });
     }
 
-    fn place(&self, frame: RECT, flags: u32) {
+    pub(super) fn place(&self, frame: RECT, flags: u32) {
         let PhysicalSize { width, height } = size_of(frame).cast();
         let flags = flags | SWP_NOZORDER | SWP_NOACTIVATE;
         // SAFETY: it takes only handles.
         unsafe { SetWindowPos(self.hwnd, null_mut(), frame.left, frame.top, width, height, flags) };
     }
 
-    /// Changes where a minimised or maximised window will return to.
-    fn edit_restored_rect(&self, edit: impl FnOnce(&mut RECT)) {
-        let mut placement =
-            WINDOWPLACEMENT { length: std::mem::size_of::<WINDOWPLACEMENT>() as u32, ..Default::default() };
-        // SAFETY: `placement` is writable and states its size.
-        unsafe { GetWindowPlacement(self.hwnd, &mut placement) };
-        edit(&mut placement.rcNormalPosition);
-        placement.showCmd = if self.is_visible() { SW_SHOWNA } else { SW_HIDE } as u32;
+    /// How the window stands, or stood before it filled a monitor.
+    pub(super) fn placement(&self) -> WINDOWPLACEMENT {
+        self.screen.windowed.get().unwrap_or_else(|| {
+            let mut placement = WINDOWPLACEMENT {
+                length: std::mem::size_of::<WINDOWPLACEMENT>() as u32,
+                ..Default::default()
+            };
+            // SAFETY: `placement` is writable and states its size.
+            unsafe { GetWindowPlacement(self.hwnd, &mut placement) };
+            placement
+        })
+    }
+
+    pub(super) fn set_placement(&self, placement: &WINDOWPLACEMENT) {
         // SAFETY: `placement` states its size.
-        unsafe { SetWindowPlacement(self.hwnd, &placement) };
+        unsafe { SetWindowPlacement(self.hwnd, placement) };
+    }
+
+    /// The command for a placement that neither shows, hides nor restores the window.
+    pub(super) fn unchanged_show(&self) -> u32 {
+        (if self.is_visible() { SW_SHOWNA } else { SW_HIDE }) as u32
+    }
+
+    fn edit_restored_rect(&self, edit: impl FnOnce(&mut RECT)) {
+        let mut placement = self.placement();
+        edit(&mut placement.rcNormalPosition);
+        if self.is_fullscreen() {
+            self.screen.windowed.set(Some(placement));
+        } else {
+            self.set_placement(&WINDOWPLACEMENT { showCmd: self.unchanged_show(), ..placement });
+        }
+    }
+
+    pub(super) fn monitor(&self) -> HMONITOR {
+        // SAFETY: it takes only a handle.
+        unsafe { MonitorFromWindow(self.hwnd, MONITOR_DEFAULTTONEAREST) }
     }
 
     pub(super) fn report_size(&self) {
@@ -155,19 +202,26 @@ impl Pane {
     /// The new scale is stored first, so that the `WM_SIZE` which this causes reports both together.
     pub(super) fn on_dpi_changed(&self, message: Message) {
         self.geometry.dpi.set(message.dpi());
-        // SAFETY: this message's `lParam` points to the rectangle that Windows suggests.
-        self.place(unsafe { *(message.lparam as *const RECT) }, 0);
+        if self.is_fullscreen() {
+            self.fill_monitor();
+        } else {
+            // SAFETY: this message's `lParam` points to the rectangle that Windows suggests.
+            self.place(unsafe { *(message.lparam as *const RECT) }, 0);
+        }
         self.report_size();
     }
 
-    /// Reports the refresh rate if the window is on another monitor, or if `modes_changed`.
+    /// Reports the monitor if the window is on another, or if `modes_changed`.
     pub(super) fn report_monitor(&self, modes_changed: bool) {
-        // SAFETY: it takes only a handle.
-        let current = unsafe { MonitorFromWindow(self.hwnd, MONITOR_DEFAULTTONEAREST) };
+        let current = self.monitor();
         if (self.geometry.monitor.replace(current) != current || modes_changed)
-            && let Some(rate) = monitor::describe(current).and_then(|monitor| monitor.refresh_rate)
+            && let Some(monitor) = monitor::describe(current)
         {
-            self.report(EventKind::RefreshRateChanged(rate));
+            self.report(EventKind::EnteredMonitor(monitor.id));
+            monitor
+                .refresh_rate
+                .into_iter()
+                .for_each(|rate| self.report(EventKind::RefreshRateChanged(rate)));
         }
     }
 }

@@ -10,7 +10,10 @@ mod decode;
 #[cfg(feature = "gamepad")]
 mod devices;
 mod doorbell;
+mod frame;
+mod fullscreen;
 mod geometry;
+mod icon;
 mod keyboard;
 mod keys;
 mod layout;
@@ -21,6 +24,7 @@ mod procedure;
 mod pump;
 mod raw;
 mod raw_record;
+mod shell;
 mod text;
 mod thread;
 pub(crate) mod vblank;

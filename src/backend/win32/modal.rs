@@ -13,7 +13,10 @@ use crate::{EventKind, Interaction};
 
 impl EventThread {
     pub(super) fn on_frame_button(&self, pane: &Pane, message: Message) -> LRESULT {
-        self.run_modal(pane, message, message.frame_interaction())
+        match pane.as_content_message(message) {
+            Some(message) => self.on_button(pane, message),
+            None => self.run_modal(pane, message, message.frame_interaction()),
+        }
     }
 
     pub(super) fn on_system_command(&self, pane: &Pane, message: Message) -> LRESULT {
@@ -21,6 +24,7 @@ impl EventThread {
             _ if pane.closed.get() => 0,
             // A lone Alt or F10 would start a menu that is not there, and that would eat the next key.
             SC_KEYMENU if message.lparam == 0 && !pane.has_menu_bar() => 0,
+            SC_MOVE | SC_SIZE | SC_MAXIMIZE if pane.is_fullscreen() => 0,
             SC_MOVE => self.run_modal(pane, message, Some(Interaction::Move)),
             SC_SIZE => self.run_modal(pane, message, Some(Interaction::Resize)),
             _ => self.run_modal(pane, message, None),

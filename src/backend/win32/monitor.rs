@@ -3,18 +3,37 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ptr::{null, null_mut};
 
-use dpi::PhysicalPosition;
+use dpi::{PhysicalPosition, PhysicalSize};
 use windows_sys::Win32::Devices::Display::*;
-use windows_sys::Win32::Foundation::{ERROR_SUCCESS, LPARAM, POINT, RECT};
+use windows_sys::Win32::Foundation::{ERROR_SUCCESS, LPARAM, RECT};
 use windows_sys::Win32::Graphics::Gdi::*;
 use windows_sys::Win32::UI::HiDpi::{GetDpiForMonitor, MDT_EFFECTIVE_DPI};
 use windows_sys::Win32::UI::WindowsAndMessaging::{MONITORINFOF_PRIMARY, USER_DEFAULT_SCREEN_DPI};
 use windows_sys::core::BOOL;
 
-use super::{geometry, narrow};
-use crate::{Monitor, MonitorId};
+use super::{geometry, narrow, wide};
+use crate::{Monitor, MonitorId, VideoMode};
+
+/// Bits per pixel. Windows 8 and later only pretend to have fewer.
+const TRUE_COLOR: u32 = 32;
 
 pub(super) fn all() -> Vec<Monitor> {
+    let with_modes = |monitor: Monitor| Monitor { modes: modes(&monitor.name), ..monitor };
+    handles().into_iter().filter_map(describe).map(with_modes).collect()
+}
+
+pub(super) fn find(id: MonitorId) -> Option<HMONITOR> {
+    handles().into_iter().find(|monitor| info(*monitor).is_some_and(|info| id_of(&info.szDevice) == id))
+}
+
+/// The handle changes with every change of mode. The device's name does not.
+fn id_of(device: &[u16]) -> MonitorId {
+    let mut hasher = DefaultHasher::new();
+    narrow(device).hash(&mut hasher);
+    MonitorId(hasher.finish())
+}
+
+fn handles() -> Vec<HMONITOR> {
     extern "system" fn collect(monitor: HMONITOR, _: HDC, _: *mut RECT, list: LPARAM) -> BOOL {
         // SAFETY: `list` is the vector below, which nothing else touches during the enumeration.
         unsafe { &mut *(list as *mut Vec<HMONITOR>) }.push(monitor);
@@ -23,7 +42,7 @@ pub(super) fn all() -> Vec<Monitor> {
     let mut list = Vec::<HMONITOR>::new();
     // SAFETY: the callback runs only during this call.
     unsafe { EnumDisplayMonitors(null_mut(), null(), Some(collect), &raw mut list as LPARAM) };
-    list.into_iter().filter_map(describe).collect()
+    list
 }
 
 fn info(monitor: HMONITOR) -> Option<MONITORINFOEXW> {
@@ -33,19 +52,20 @@ fn info(monitor: HMONITOR) -> Option<MONITORINFOEXW> {
     (unsafe { GetMonitorInfoW(monitor, (&raw mut info).cast()) } != 0).then_some(info)
 }
 
-/// `None` if the monitor has just been unplugged.
+/// All but the modes, which are slow to list. `None` if the monitor has just been unplugged.
 pub(crate) fn describe(monitor: HMONITOR) -> Option<Monitor> {
-    let MONITORINFOEXW { monitorInfo: MONITORINFO { rcMonitor: area, dwFlags: flags, .. }, szDevice: device } =
-        info(monitor)?;
+    let MONITORINFOEXW {
+        monitorInfo: MONITORINFO { rcMonitor: area, rcWork: work, dwFlags: flags, .. },
+        szDevice: device,
+    } = info(monitor)?;
     let (mut dpi, mut same_dpi) = (USER_DEFAULT_SCREEN_DPI, 0);
     // SAFETY: both outputs are writable.
     unsafe { GetDpiForMonitor(monitor, MDT_EFFECTIVE_DPI, &mut dpi, &mut same_dpi) };
     let name = narrow(&device);
-    // The handle changes with every change of mode. The device's name does not.
-    let mut id = DefaultHasher::new();
-    name.hash(&mut id);
     Some(Monitor {
-        id: MonitorId(id.finish()),
+        id: id_of(&device),
+        work_area: Some((PhysicalPosition::new(work.left, work.top), geometry::size_of(work))),
+        modes: Vec::new(),
         position: PhysicalPosition::new(area.left, area.top),
         size: geometry::size_of(area),
         scale: geometry::scale_of(dpi),
@@ -55,10 +75,46 @@ pub(crate) fn describe(monitor: HMONITOR) -> Option<Monitor> {
     })
 }
 
-/// How far a task bar at the top or left pushes the work area in.
-pub(super) fn work_area_inset(monitor: HMONITOR) -> POINT {
-    let MONITORINFO { rcMonitor: whole, rcWork: work, .. } = info(monitor).unwrap_or_default().monitorInfo;
-    POINT { x: work.left - whole.left, y: work.top - whole.top }
+pub(super) fn areas(monitor: HMONITOR) -> MONITORINFO {
+    info(monitor).unwrap_or_default().monitorInfo
+}
+
+fn blank_mode() -> DEVMODEW {
+    DEVMODEW { dmSize: size_of::<DEVMODEW>() as u16, ..DEVMODEW::default() }
+}
+
+fn modes(device: &str) -> Vec<VideoMode> {
+    let device = wide(device);
+    let listed = (0..).map_while(|index| {
+        let mut mode = blank_mode();
+        // SAFETY: the name ends in a NUL, and `mode` is writable and states its size.
+        (unsafe { EnumDisplaySettingsW(device.as_ptr(), index, &mut mode) } != 0).then_some(mode)
+    });
+    VideoMode::sorted(listed.filter(|mode| mode.dmBitsPerPel == TRUE_COLOR).map(|mode| VideoMode {
+        size: PhysicalSize::new(mode.dmPelsWidth, mode.dmPelsHeight),
+        refresh_rate: mode.dmDisplayFrequency.into(),
+    }))
+}
+
+/// Switches a monitor's mode until the process ends, or with `None` back to the user's own.
+pub(super) fn set_mode(id: MonitorId, mode: Option<VideoMode>) -> Result<(), String> {
+    let device = find(id).and_then(info).ok_or("that monitor is no longer connected")?.szDevice;
+    let settings = mode.map(|mode| DEVMODEW {
+        dmFields: DM_PELSWIDTH | DM_PELSHEIGHT | DM_BITSPERPEL | DM_DISPLAYFREQUENCY,
+        dmPelsWidth: mode.size.width,
+        dmPelsHeight: mode.size.height,
+        dmBitsPerPel: TRUE_COLOR,
+        dmDisplayFrequency: mode.refresh_rate as u32,
+        ..blank_mode()
+    });
+    let (settings, flags) =
+        settings.as_ref().map_or((null(), 0), |settings| (&raw const *settings, CDS_FULLSCREEN));
+    // SAFETY: the name ends in a NUL, and the settings are absent or state their size.
+    match unsafe { ChangeDisplaySettingsExW(device.as_ptr(), settings, null_mut(), flags, null()) } {
+        DISP_CHANGE_SUCCESSFUL => Ok(()),
+        DISP_CHANGE_BADMODE => Err("the monitor has no such mode".into()),
+        code => Err(format!("the display driver refused the mode, with code {code}")),
+    }
 }
 
 /// The display configuration has the rate as a fraction. `EnumDisplaySettings` would round 59.94 to 59.

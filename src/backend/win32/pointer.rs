@@ -16,15 +16,27 @@ use crate::{ButtonEvent, EventKind};
 pub(super) struct Pointer {
     pub(super) cursor: RefCell<CursorHandle>,
     pub(super) locked: Cell<bool>,
-    /// Windows will tell us when the pointer leaves.
-    tracked: Cell<bool>,
+    /// The area that Windows will tell us of when the pointer leaves it, or zero.
+    tracked: Cell<TRACKMOUSEEVENT_FLAGS>,
     /// We hold the capture, so that a drag which leaves the window still reports.
     pub(super) captured: Cell<bool>,
 }
 
 impl Pane {
     pub(super) fn on_pointer_move(&self, message: Message) {
-        if !self.pointer.tracked.replace(true) {
+        self.on_pointer_over(TME_LEAVE, message);
+    }
+
+    /// Of the frame, only a Maximise button that the app draws reports the pointer.
+    pub(super) fn on_frame_pointer_move(&self, message: Message) {
+        match self.as_content_message(message) {
+            Some(message) => self.on_pointer_over(TME_LEAVE | TME_NONCLIENT, message),
+            None => self.on_pointer_leave(),
+        }
+    }
+
+    fn on_pointer_over(&self, area: TRACKMOUSEEVENT_FLAGS, message: Message) {
+        if self.pointer.tracked.replace(area) != area {
             self.track_leaving();
             self.report(EventKind::PointerEntered);
         }
@@ -33,15 +45,18 @@ impl Pane {
 
     fn track_leaving(&self) {
         let size = size_of::<TRACKMOUSEEVENT>() as u32;
-        let mut request =
-            TRACKMOUSEEVENT { cbSize: size, dwFlags: TME_LEAVE, hwndTrack: self.hwnd, dwHoverTime: 0 };
+        let mut request = TRACKMOUSEEVENT {
+            cbSize: size,
+            dwFlags: TME_LEAVE | self.pointer.tracked.get(),
+            hwndTrack: self.hwnd,
+            dwHoverTime: 0,
+        };
         // SAFETY: `request` is writable and states its size.
         unsafe { TrackMouseEvent(&mut request) };
     }
 
     pub(super) fn on_pointer_leave(&self) {
-        if !self.pointer.captured.get() {
-            self.pointer.tracked.set(false);
+        if !self.pointer.captured.get() && self.pointer.tracked.take() != 0 {
             self.report(EventKind::PointerLeft);
         }
     }

@@ -75,7 +75,11 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
         WM_MOVE => pane.on_move(),
         WM_SIZE => pane.on_size(message),
         WM_DPICHANGED => pane.on_dpi_changed(message),
-        WM_DISPLAYCHANGE => pane.report_monitor(true),
+        WM_DISPLAYCHANGE => pane.on_display_change(),
+        WM_GETMINMAXINFO => pane.on_size_limits(message),
+        WM_ACTIVATEAPP => pane.on_app_activation(message.wparam != 0),
+        WM_DROPFILES => pane.on_files_dropped(message),
+        WM_ENDSESSION if message.wparam != 0 => thread.link.end_session(),
         WM_PAINT => pane.on_paint(),
         WM_CLOSE => pane.report(EventKind::CloseRequested),
         WM_ENTERMENULOOP | WM_EXITMENULOOP => thread.on_menu_loop(pane, message.id == WM_ENTERMENULOOP),
@@ -84,6 +88,10 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
         WM_LBUTTONDOWN..=WM_MBUTTONDBLCLK | WM_XBUTTONDOWN..=WM_XBUTTONDBLCLK => {
             return Some(thread.on_button(pane, message));
         }
+        WM_NCHITTEST => return Some(pane.on_hit_test(message)),
+        WM_NCCALCSIZE => return pane.on_calculate_content(message),
+        WM_NCACTIVATE => return pane.on_frame_activation(message),
+        WM_SIZING => return Some(pane.on_sizing(message)),
         WM_SETCURSOR => return pane.on_set_cursor(message),
         WM_ERASEBKGND => return Some(pane.on_erase(message)),
         WM_SYSCHAR => return pane.on_system_character(message),
@@ -101,7 +109,9 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
                 WM_INPUTLANGCHANGE => thread.on_layout_changed(pane),
                 #[cfg(feature = "gamepad")]
                 WM_DEVICECHANGE => thread.link.report_device_change(),
-                WM_SIZING => pane.geometry.user_is_sizing.set(true),
+                WM_SETTINGCHANGE => pane.on_setting_change(message),
+                WM_NCMOUSEMOVE => pane.on_frame_pointer_move(message),
+                WM_NCMOUSELEAVE => pane.on_pointer_leave(),
                 _ => {}
             }
             return None;

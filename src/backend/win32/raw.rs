@@ -18,7 +18,7 @@ use super::decode::Message;
 use super::raw_record::{BUTTONS, Odometer, WIDE_HEADER, reports};
 use super::thread::EventThread;
 use super::window::Pane;
-use crate::{Button, ButtonEvent, Delta, EventKind, Time};
+use crate::{Button, ButtonEvent, Delta, EventKind, FramePart, Time};
 
 const GENERIC_DESKTOP_PAGE: u16 = 1;
 const MOUSE_USAGE: u16 = 2;
@@ -106,7 +106,8 @@ impl RawMouse {
         let index = index_of(button);
         if pressed && !pane.pointer.locked.get() {
             // Reports come wherever the cursor is. A click on the frame or another window is not ours.
-            let Some(position) = pane.cursor_in_content() else { return };
+            let on_content = |at: &_| pane.link.part_at(pane.id, *at) == FramePart::Content;
+            let Some(position) = pane.cursor_in_content().filter(on_content) else { return };
             pane.link.report_at(time, pane.id, EventKind::PointerMoved(position));
         }
         // A release follows its press by the same road, or it could overtake it.

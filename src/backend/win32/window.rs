@@ -9,12 +9,16 @@ use std::sync::Arc;
 use raw_window_handle::{HandleError, HasWindowHandle, Win32WindowHandle, WindowHandle};
 use windows_sys::Win32::Foundation::{HWND, LRESULT};
 use windows_sys::Win32::Graphics::Gdi::{BLACK_BRUSH, FillRect, GetStockObject, HDC, ValidateRect};
+use windows_sys::Win32::UI::Shell::DragAcceptFiles;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::class::this_module;
 use super::decode::Message;
+use super::frame::Frame;
+use super::fullscreen::Screen;
 use super::geometry::Geometry;
 use super::pointer::Pointer;
+use super::shell::Shell;
 use super::text::Text;
 use super::thread::EventThread;
 use super::wide;
@@ -32,13 +36,16 @@ pub(super) struct Pane {
     pub(super) link: Arc<Link>,
     pub(super) hook: Option<Arc<MessageHook>>,
     pub(super) geometry: Geometry,
+    pub(super) frame: Frame,
+    pub(super) screen: Screen,
+    pub(super) shell: Shell,
     pub(super) pointer: Pointer,
     pub(super) text: Text,
     pub(super) closed: Cell<bool>,
     pub(super) in_menu: Cell<bool>,
     pub(super) modal_depth: Cell<u32>,
     /// How to show the window when it stops being hidden. Minimising or maximising it would show it now.
-    next_show: Cell<SHOW_WINDOW_CMD>,
+    pub(super) next_show: Cell<SHOW_WINDOW_CMD>,
 }
 
 impl EventThread {
@@ -54,6 +61,9 @@ impl EventThread {
             link: Arc::clone(&self.link),
             hook: options.on_message.clone(),
             geometry: Geometry::new(hwnd),
+            frame: Frame::default(),
+            screen: Screen::default(),
+            shell: Shell::default(),
             pointer: Pointer::default(),
             text: Text::default(),
             closed: Cell::new(false),
@@ -64,6 +74,12 @@ impl EventThread {
         // Only now that it is on a monitor do we know its scale.
         pane.set_size(options.size);
         pane.set_text_input(false);
+        pane.set_theme(None);
+        // SAFETY: it takes only a handle.
+        unsafe { DragAcceptFiles(hwnd, 1) };
+        if options.transparent {
+            pane.make_transparent();
+        }
         self.panes.borrow_mut().insert(hwnd, Rc::clone(&pane));
         pane.report_size();
         pane.on_move();
@@ -81,13 +97,27 @@ impl EventThread {
             Wish::Visible(true) => pane.show(pane.next_show.replace(SW_SHOW)),
             Wish::Visible(false) => self.hide(pane),
             Wish::Minimized(true) => pane.change_show(SW_MINIMIZE),
+            Wish::Maximized(maximized) if pane.is_fullscreen() => pane.maximize_after_fullscreen(maximized),
             Wish::Maximized(true) => pane.change_show(SW_MAXIMIZE),
             Wish::Minimized(false) => pane.undo_show(SW_MINIMIZE, pane.is_minimized()),
             Wish::Maximized(false) => pane.undo_show(SW_MAXIMIZE, pane.is_maximized()),
             Wish::Focus => pane.focus(),
+            Wish::SizeLimits(limits) => pane.frame.limits.set(limits),
+            Wish::AspectRatio(ratio) => pane.frame.aspect_ratio.set(ratio),
+            Wish::Resizable(resizable) => pane.reframe(|frame| frame.fixed_size.set(!resizable)),
+            Wish::Decorated(decorated) => pane.reframe(|frame| frame.undecorated.set(!decorated)),
+            Wish::AlwaysOnTop(on_top) => pane.set_always_on_top(on_top),
+            Wish::Icon(icon) => pane.set_icon(icon.as_ref()),
+            Wish::Attention => pane.request_attention(),
+            Wish::Theme(theme) => pane.set_theme(theme),
+            Wish::Fullscreen(fullscreen) => pane.set_fullscreen(fullscreen),
+            Wish::KeepAwake(keep_awake) => self.set_keep_awake(pane, keep_awake),
+            Wish::Drag(edge) => pane.begin_drag(edge),
+            // Windows takes a click on a title region for one on the title, and opens the menu itself.
+            Wish::Menu(_) => {}
             Wish::Close => {
                 pane.closed.set(true);
-                self.let_go_of_pointer(pane);
+                self.let_go_of_desktop(pane);
                 self.hide(pane);
             }
             Wish::Cursor(cursor) => pane.set_cursor(&cursor),
@@ -104,15 +134,17 @@ impl EventThread {
         pane.show(SW_HIDE);
     }
 
-    fn let_go_of_pointer(&self, pane: &Rc<Pane>) {
+    fn let_go_of_desktop(&self, pane: &Rc<Pane>) {
         pane.set_grab(Grab::Free);
         self.set_raw_motion(pane, false);
+        self.set_keep_awake(pane, false);
+        _ = pane.switch_mode(None);
     }
 
     /// Usually we asked for this. If other code did, the app sees the window as closed.
     pub(super) fn on_destroyed(&self, pane: &Rc<Pane>) {
         self.panes.borrow_mut().remove(&pane.hwnd);
-        self.let_go_of_pointer(pane);
+        self.let_go_of_desktop(pane);
         self.on_menu_loop(pane, false);
         self.link.close_window(pane.id);
     }

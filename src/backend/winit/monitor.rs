@@ -8,7 +8,7 @@ use winit::platform::macos::MonitorHandleExtMacOS;
 #[cfg(not(target_os = "macos"))]
 use winit::platform::wayland::MonitorHandleExtWayland;
 
-use crate::{Monitor, MonitorId};
+use crate::{Monitor, MonitorId, VideoMode};
 
 pub(super) fn all(active: &ActiveEventLoop) -> Vec<Monitor> {
     let primary = active.primary_monitor();
@@ -19,6 +19,11 @@ pub(super) fn all(active: &ActiveEventLoop) -> Vec<Monitor> {
         size: monitor.size(),
         scale: monitor.scale_factor(),
         refresh_rate: refresh_rate(&monitor),
+        work_area: None,
+        modes: VideoMode::sorted(monitor.video_modes().map(|mode| VideoMode {
+            size: mode.size(),
+            refresh_rate: f64::from(mode.refresh_rate_millihertz()) / 1000.0,
+        })),
         primary: primary.as_ref() == Some(&monitor),
     };
     active.available_monitors().map(describe).collect()

@@ -132,6 +132,21 @@ impl Pane {
             Wish::Minimized(minimized) => self.window.set_minimized(minimized),
             Wish::Maximized(maximized) => self.window.set_maximized(maximized),
             Wish::Focus => self.system.focus(&self.window),
+            Wish::SizeLimits(limits) => {
+                self.window.set_min_inner_size(limits.min);
+                self.window.set_max_inner_size(limits.max);
+            }
+            Wish::Resizable(resizable) => self.window.set_resizable(resizable),
+            Wish::Decorated(decorated) => self.window.set_decorations(decorated),
+            Wish::AspectRatio(_)
+            | Wish::AlwaysOnTop(_)
+            | Wish::Icon(_)
+            | Wish::Attention
+            | Wish::Theme(_)
+            | Wish::Fullscreen(_)
+            | Wish::KeepAwake(_)
+            | Wish::Drag(_)
+            | Wish::Menu(_) => {}
             Wish::Close => self.close(),
             Wish::Cursor(cursor) => self.set_cursor(active, cursor),
             Wish::Grab(grab) => self.set_grab(grab),

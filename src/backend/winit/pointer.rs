@@ -112,8 +112,14 @@ impl Pane {
         match &cursor {
             Cursor::Icon(icon) => self.window.set_cursor(*icon),
             Cursor::Image(image) => {
-                let (size, hotspot) = (image.size, image.hotspot);
-                match CustomCursor::from_rgba(&*image.rgba, size.width, size.height, hotspot.x, hotspot.y) {
+                let (size, hotspot) = (image.image.size, image.hotspot);
+                match CustomCursor::from_rgba(
+                    &*image.image.rgba,
+                    size.width,
+                    size.height,
+                    hotspot.x,
+                    hotspot.y,
+                ) {
                     Ok(source) => self.window.set_cursor(active.create_custom_cursor(source)),
                     Err(error) => tracing::warn!("could not make a cursor: {error}"),
                 }

@@ -1,0 +1,119 @@
+//! A frame that the app draws itself: which part a point is, and what a click on it does.
+
+use std::time::Duration;
+
+use dpi::PhysicalPosition;
+
+use super::record::Record;
+use super::{Link, Wish};
+use crate::window::{SizeLimits, part_at};
+use crate::{Button, ButtonEvent, EventKind, FramePart, FrameRegion, Grab, Result, Time, WindowId};
+
+/// The default of GNOME and KDE. Windows times its own.
+const DOUBLE_CLICK: Duration = Duration::from_millis(400);
+
+#[derive(Debug, Default)]
+pub(super) struct Chrome {
+    undecorated: bool,
+    fixed_size: bool,
+    pub(super) limits: SizeLimits,
+    regions: Vec<FrameRegion>,
+    /// The last press of the left button.
+    pressed: Option<(FramePart, Time)>,
+}
+
+impl Link {
+    pub(crate) fn set_decorated(&self, id: WindowId, decorated: bool) -> Result<()> {
+        self.edit(id, |window| {
+            window.chrome.undecorated = !decorated;
+            window.wish(Wish::Decorated(decorated));
+        })
+    }
+
+    pub(crate) fn set_resizable(&self, id: WindowId, resizable: bool) -> Result<()> {
+        self.edit(id, |window| {
+            window.chrome.fixed_size = !resizable;
+            window.wish(Wish::Resizable(resizable));
+        })
+    }
+
+    pub(crate) fn set_frame_regions(&self, id: WindowId, regions: &[FrameRegion]) -> Result<()> {
+        self.edit(id, |window| regions.clone_into(&mut window.chrome.regions))
+    }
+
+    pub(crate) fn set_size(&self, id: WindowId, size: dpi::Size) -> Result<()> {
+        self.edit(id, |window| {
+            let corrected = window.chrome.limits.correct(size, window.latest.scale);
+            window.wish(Wish::Size(corrected.map_or(size, Into::into)));
+        })
+    }
+
+    pub(crate) fn set_size_limits(&self, id: WindowId, limits: SizeLimits) -> Result<()> {
+        self.edit(id, |window| {
+            window.chrome.limits = limits;
+            window.wish(Wish::SizeLimits(limits));
+            let wished = window
+                .wishes
+                .iter()
+                .find_map(|wish| if let Wish::Size(size) = wish { Some(*size) } else { None });
+            let current =
+                (!window.latest.maximized && !window.latest.fullscreen).then(|| window.latest.size.into());
+            if let Some(size) = wished
+                .or(current)
+                .and_then(|size| limits.correct(size, window.latest.scale))
+                .map(Into::into)
+                .or(wished)
+            {
+                window.wish(Wish::Size(size));
+            }
+        })
+    }
+
+    /// The part of a window at a point of its content.
+    #[cfg(windows)]
+    pub(crate) fn part_at(&self, id: WindowId, point: PhysicalPosition<f64>) -> FramePart {
+        self.read(|state| state.windows.get(&id).map_or(FramePart::Content, |window| window.part_at(point)))
+    }
+}
+
+impl Record {
+    fn part_at(&self, point: PhysicalPosition<f64>) -> FramePart {
+        let (chrome, state) = (&self.chrome, &self.latest);
+        if state.fullscreen || self.granted.grab != Grab::Free {
+            return FramePart::Content;
+        }
+        let border = (chrome.undecorated && !chrome.fixed_size && !state.maximized).then_some(state.size);
+        part_at(point, state.scale, &chrome.regions, border)
+    }
+
+    /// Acts on a click as the part under the pointer should, and returns the events that the app gets.
+    pub(super) fn click(&mut self, time: Time, click: ButtonEvent) -> [Option<EventKind>; 2] {
+        let Some(point) = self.last_pointer else { return [Some(EventKind::Button(click)), None] };
+        let part = self.part_at(point);
+        let earlier = match (click.button, click.pressed) {
+            (Button::Left, true) => self.chrome.pressed.replace((part, time)),
+            (Button::Left, false) if part != FramePart::Title => self.chrome.pressed.take(),
+            _ => None,
+        };
+        let again = earlier.filter(|(pressed, _)| *pressed == part && !click.synthetic);
+        let toggle = (!self.chrome.fixed_size).then_some(Wish::Maximized(!self.latest.maximized));
+        let wish = match (part, click.button, click.pressed) {
+            (FramePart::Title, Button::Left, true)
+                if again.is_some_and(|(_, then)| time - then < DOUBLE_CLICK) =>
+            {
+                toggle
+            }
+            (FramePart::Title, Button::Left, true) => Some(Wish::Drag(None)),
+            (FramePart::Title, Button::Right, true) => Some(Wish::Menu(point)),
+            (FramePart::Edge(edge), Button::Left, true) => Some(Wish::Drag(Some(edge))),
+            (FramePart::Minimize, _, false) if again.is_some() => Some(Wish::Minimized(true)),
+            (FramePart::Maximize, _, false) if again.is_some() => toggle,
+            _ => None,
+        };
+        wish.into_iter().for_each(|wish| self.wish(wish));
+        // The system keeps the release of a press that begins a drag.
+        let taken = click.pressed && matches!(part, FramePart::Title | FramePart::Edge(_));
+        let closes = part == FramePart::Close && !click.pressed && again.is_some();
+        [(!taken).then_some(EventKind::Button(click)), closes.then_some(EventKind::CloseRequested)]
+    }
+}

@@ -1,0 +1,81 @@
+//! What concerns the desktop as a whole: its monitors, and the end of the user's session.
+
+use std::time::Duration;
+
+use super::Link;
+use crate::{EventKind, Fullscreen, Monitor, Result};
+
+/// Windows puts up a screen that blames the program after five seconds.
+const SAVE_TIMEOUT: Duration = Duration::from_secs(4);
+
+/// How far the app has got with the news that the session is ending.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Session {
+    #[default]
+    Running,
+    Announced,
+    /// The current frame holds the news.
+    Saving,
+    /// The event thread has been let go.
+    Over,
+}
+
+impl Link {
+    /// Event thread: these are the monitors. With `changed`, the system says that they may be different.
+    pub(crate) fn report_monitors(&self, monitors: &[Monitor], changed: bool) {
+        let now = self.now();
+        self.update(|state| {
+            let known = state.monitors.replace(monitors.to_vec());
+            if known.map_or(changed, |known| known != monitors) {
+                state.input.push_global(now, EventKind::MonitorsChanged);
+            }
+        });
+    }
+
+    /// Checks against the monitors as last listed, which is where the app got their names.
+    pub(crate) fn check_fullscreen(&self, fullscreen: Fullscreen) -> Result<()> {
+        self.read(|state| state.monitors.as_ref().map_or(Ok(()), |monitors| fullscreen.check(monitors)))
+    }
+
+    /// Tells the app that the session is ending. Says whether that was news.
+    pub(crate) fn announce_session_end(&self) -> bool {
+        let now = self.now();
+        self.update(|state| {
+            let news = state.session == Session::Running;
+            if news {
+                (state.session, state.frames.hurry) = (Session::Announced, true);
+                state.input.push_global(now, EventKind::SessionEnding);
+            }
+            news
+        })
+    }
+
+    /// Event thread: the process may be killed once this returns. So it waits until the frame that holds
+    /// the news is over, or for [`SAVE_TIMEOUT`].
+    #[cfg_attr(not(windows), expect(dead_code, reason = "only Windows tells a window of a log-off"))]
+    pub(crate) fn end_session(&self) {
+        let deadline = self.now() + SAVE_TIMEOUT;
+        if self.announce_session_end() {
+            self.while_away(|| {
+                while self.now() < deadline && self.read(|state| state.session != Session::Over) {
+                    self.event_bell.wait(Some(deadline));
+                }
+            });
+        }
+    }
+}
+
+impl super::State {
+    /// Whether the event thread has been waiting for the app to save, and need wait no longer.
+    pub(super) fn release_session(&mut self) -> bool {
+        let released = match self.session {
+            Session::Running | Session::Over => false,
+            Session::Announced => self.frames.app_gone,
+            Session::Saving => self.frames.app_gone || self.frames.ended,
+        };
+        if released {
+            self.session = Session::Over;
+        }
+        released
+    }
+}
