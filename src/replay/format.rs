@@ -17,8 +17,8 @@ pub(super) const KIND: &str = "recording";
 /// The most bytes in a line, without its ending.
 pub(super) const MAX_LINE: usize = 64 << 10;
 
-/// The most bytes of text in a line. JSON's escapes make at most six of each, which leaves room to spare.
-pub(super) const MAX_TEXT: usize = MAX_LINE / 8;
+/// The most bytes in a part. JSON's escapes make at most six of each, which leaves room to spare.
+pub(super) const MAX_PART: usize = MAX_LINE / 8;
 
 /// The most bytes in the lines of one frame. A full queue of events takes under half.
 pub(super) const MAX_FRAME: usize = 64 << 20;
@@ -33,9 +33,10 @@ pub(super) struct Header<'a> {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) enum Line<'a> {
-    /// The beginning of the next event's text, if that is too long for one line.
-    Text(Cow<'a, str>),
     Event(Cow<'a, Event>),
+    /// A piece of the JSON of an event that is too long for one line. Texts and paths have no bound.
+    Part(Cow<'a, str>),
+    LastPart(Cow<'a, str>),
     /// Starts a frame with the events above it. Their count gives away a line that was lost or doubled.
     Frame {
         time: FrameTime,
@@ -77,23 +78,6 @@ impl Canvas {
         self.size.width > 0 && self.size.height > 0
     }
 }
-
-/// The one part of an event that has no bound on its length. It is borrowed as the event is.
-macro_rules! text_of {
-    ($kind:expr) => {
-        match $kind {
-            $crate::EventKind::Text(text)
-            | $crate::EventKind::Refused(text)
-            | $crate::EventKind::Preedit { text, .. }
-            | $crate::EventKind::Gamepad(
-                _,
-                $crate::GamepadEvent::Connected($crate::GamepadInfo { name: text, .. }),
-            ) => Some(text),
-            _ => None,
-        }
-    };
-}
-pub(super) use text_of;
 
 /// JSON has no way to write an infinity or a NaN.
 pub(super) fn is_finite(kind: &EventKind) -> bool {

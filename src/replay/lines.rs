@@ -92,7 +92,7 @@ impl Lines {
 }
 
 /// The parser would call every line the first, and list hundreds of keys as alternatives to a wrong one.
-fn describe(error: &serde_json::Error) -> String {
+pub(super) fn describe(error: &serde_json::Error) -> String {
     let message = error.to_string();
     let end = message.find(", expected one of").or_else(|| message.rfind(" at line "));
     format!("{} at column {}", &message[..end.unwrap_or(message.len())], error.column())

@@ -7,8 +7,8 @@
 use std::collections::VecDeque;
 use std::mem;
 
-use super::format::{Canvas, Line, MAX_FRAME, text_of};
-use super::lines::{Lines, Next};
+use super::format::{Canvas, Line, MAX_FRAME};
+use super::lines::{Lines, Next, describe};
 use crate::link::{Link, Recalled, Surface};
 use crate::{Error, Event, FrameTime, Headless, Result, WindowId};
 
@@ -51,25 +51,25 @@ impl Player {
     }
 
     fn read_frame(&mut self, events: &mut Vec<Event>) -> Result<FrameTime> {
-        let mut text = String::new();
+        let mut parts = String::new();
         loop {
             let misfit = match self.next_line()? {
-                Line::Text(part) => {
-                    text += &part;
+                Line::Part(part) => {
+                    parts += &part;
                     continue;
                 }
-                Line::Event(event) => {
-                    let mut event = event.into_owned();
-                    if let Some(rest) = text_of!(&mut event.kind) {
-                        rest.insert_str(0, &mem::take(&mut text));
-                    }
-                    events.push(event);
-                    if text.is_empty() {
+                Line::LastPart(part) => match serde_json::from_str(&(mem::take(&mut parts) + &part)) {
+                    Ok(event) => {
+                        events.push(event);
                         continue;
                     }
-                    "this event has no use for the text before it".into()
+                    Err(error) => format!("the parts that end here make no event: {}", describe(&error)),
+                },
+                _ if !parts.is_empty() => "the event before it lacks its last part".into(),
+                Line::Event(event) => {
+                    events.push(event.into_owned());
+                    continue;
                 }
-                _ if !text.is_empty() => "the text before it belongs to no event".into(),
                 Line::Frame { time, .. } if time.index != self.frames => {
                     format!("frame {} is due, but this is frame {}", self.frames, time.index)
                 }

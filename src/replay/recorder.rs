@@ -11,7 +11,7 @@ use std::{mem, thread};
 
 use serde::Serialize;
 
-use super::format::{self, Canvas, FORMAT, Header, KIND, Line, MAX_FRAME, MAX_LINE, MAX_TEXT, text_of};
+use super::format::{self, Canvas, FORMAT, Header, KIND, Line, MAX_FRAME, MAX_LINE, MAX_PART};
 use crate::error::catch_panic;
 use crate::link::Surface;
 use crate::{Error, Event, FrameTime, Result, WindowId};
@@ -151,40 +151,38 @@ impl Outbox {
         if !format::is_finite(&event.kind) {
             return self.fail(io::Error::other(format!("JSON cannot hold a number in {:?}", event.kind)));
         }
-        if text_of!(&event.kind).is_none_or(|text| text.len() <= MAX_TEXT) {
-            return self.add(&Line::Event(Cow::Borrowed(event)));
+        let start = self.lines.len();
+        self.add(&Line::Event(Cow::Borrowed(event)));
+        if self.lines.len() - start > MAX_LINE {
+            self.lines.truncate(start);
+            match serde_json::to_string(event) {
+                Ok(json) => self.add_in_parts(&json),
+                Err(cause) => self.fail(cause.into()),
+            }
         }
-        let mut emptied = event.clone();
-        let text = text_of!(&mut emptied.kind).map(mem::take).unwrap_or_default();
-        let mut rest = text.as_str();
-        while !rest.is_empty() {
+    }
+
+    fn add_in_parts(&mut self, mut json: &str) {
+        while json.len() > MAX_PART {
             let part;
-            (part, rest) = rest.split_at(rest.floor_char_boundary(MAX_TEXT));
-            self.add(&Line::Text(part.into()));
+            (part, json) = json.split_at(json.floor_char_boundary(MAX_PART));
+            self.add(&Line::Part(part.into()));
         }
-        self.add(&Line::Event(Cow::Owned(emptied)));
+        self.add(&Line::LastPart(json.into()));
     }
 
     fn add(&mut self, line: &impl Serialize) {
+        if self.closed {
+            return;
+        }
         let start = self.lines.len();
-        if !self.closed
-            && let Err(cause) = self.try_add(line, start)
-        {
-            self.lines.truncate(start);
-            self.fail(cause);
-        }
-    }
-
-    fn try_add(&mut self, line: &impl Serialize, start: usize) -> io::Result<()> {
-        serde_json::to_writer(&mut self.lines, line)?;
-        if self.lines.len() - start > MAX_LINE {
-            return Err(io::Error::other(format!("a line would be over {MAX_LINE} bytes")));
-        }
-        if self.lines.len() >= MAX_BACKLOG {
-            return Err(io::Error::other(format!("{} MiB are waiting for the disk", MAX_BACKLOG >> 20)));
-        }
-        self.lines.push(b'\n');
-        Ok(())
+        let cause = match serde_json::to_writer(&mut self.lines, line) {
+            Ok(()) if self.lines.len() < MAX_BACKLOG => return self.lines.push(b'\n'),
+            Ok(()) => io::Error::other(format!("{} MiB are waiting for the disk", MAX_BACKLOG >> 20)),
+            Err(cause) => cause.into(),
+        };
+        self.lines.truncate(start);
+        self.fail(cause);
     }
 
     /// Ends the recording where it is. What came before is still written, and plays as a file that was cut.

@@ -62,8 +62,9 @@ fn damage_that_is_still_json_is_noticed_too() {
         ("KeyW", "KeyÜ", 11, "KeyÜ"),
         ("\"index\":1", "\"index\":7", 26, "frame 1 is due"),
         ("[1,{\"size\":{\"width\":1200", "[1,{\"size\":{\"width\":0", 8, "area"),
-        ("{\"Text\":\"é\\\"\"}", "\"Woken\"", 13, "text before it"),
-        ("\"frames\":3", "\"frames\":4", 43, "missing"),
+        ("LastPart", "Part", 14, "last part"),
+        ("{\"Part\":\"{", "{\"Part\":\"", 13, "make no event"),
+        ("\"frames\":3", "\"frames\":4", 50, "missing"),
     ] {
         let (found, message) = rejection(FIXTURE.replacen(good, bad, 1));
         assert!(found == line && message.contains(cause) && message.len() < 200, "{bad}: {message}");

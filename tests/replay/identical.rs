@@ -141,7 +141,7 @@ fn a_changed_game_that_draws_more_than_it_did_gets_the_size_that_the_events_gave
 }
 
 #[test]
-fn a_megabyte_of_text_plays_whole_though_no_line_is_over_the_limit() {
+fn huge_texts_and_paths_play_whole_though_no_line_is_over_the_limit() {
     let (mut app, desktop) = Headless::start().unwrap();
     let file = Memory::recording(&mut app);
     let window = app.create_window(WindowOptions::new("game")).unwrap();
@@ -151,7 +151,10 @@ fn a_megabyte_of_text_plays_whole_though_no_line_is_over_the_limit() {
     // Each of these takes six bytes in JSON.
     desktop.inject(&window, EventKind::Preedit { text: "\u{1}".repeat(50_000), cursor: Some(0..1) });
     desktop.plug_gamepad("\u{2}".repeat(8 << 10));
-    desktop.plug_gamepad("é".repeat(40_000));
+    let dropped = |path: String| EventKind::FileDropped { path: path.into(), position: Default::default() };
+    // Each length around the one that just fills a line.
+    (65_400..65_460).for_each(|length| desktop.inject(&window, dropped("a".repeat(length))));
+    desktop.inject(&window, dropped("に".repeat(32_767)));
     recorded.push(observe(&app.next_frame().unwrap(), &[&window]));
     app.finish_recording().unwrap();
 
