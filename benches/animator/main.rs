@@ -1,5 +1,5 @@
 //! Measures the animator beside the usual ways, in about half a minute:
-//! `cargo xtask on wine -- bench --bench animator`.
+//! `cargo xtask on wine -- bench --profile dev --bench animator`.
 
 #[cfg(windows)]
 mod control;
@@ -16,6 +16,8 @@ fn main() {
         #[cfg(windows)]
         figures::print();
         #[cfg(not(windows))]
-        eprintln!("The animator needs Windows: run `cargo xtask on wine -- bench --bench animator`.");
+        eprintln!(
+            "The animator needs Windows: run `cargo xtask on wine -- bench --profile dev --bench animator`."
+        );
     }
 }

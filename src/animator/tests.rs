@@ -335,7 +335,8 @@ fn animators_at_full_speed_share_the_thread_and_let_it_quit() {
         gui.windows.set(windows);
         gui.paint_cost.set(MS / 10);
         let counts: Vec<_> = (0..animators).map(|_| Rc::new(Cell::new(0))).collect();
-        for count in counts.iter().cloned() {
+        for count in &counts {
+            let count = Rc::clone(count);
             gui.start(Pace::Unlimited, move |gui| {
                 count.update(|count| count + 1);
                 gui.work(MS);
