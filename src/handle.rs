@@ -26,21 +26,29 @@ const MAX_IN_FLIGHT: usize = 16;
 pub struct Handle(pub(crate) Arc<Lease>);
 
 /// Keeps the event thread running.
-pub(crate) struct Lease(Arc<Link>);
+pub(crate) struct Lease {
+    link: Arc<Link>,
+    #[cfg(feature = "clipboard")]
+    pub(crate) clipboard: crate::clipboard::Clipboard,
+}
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.0.stop();
+        self.link.stop();
     }
 }
 
 impl Handle {
     pub(crate) fn new(link: Arc<Link>) -> Self {
-        Self(Arc::new(Lease(link)))
+        Self(Arc::new(Lease {
+            #[cfg(feature = "clipboard")]
+            clipboard: crate::clipboard::Clipboard::of(&*link.backend),
+            link,
+        }))
     }
 
     pub(crate) fn link(&self) -> &Arc<Link> {
-        &self.0.0
+        &self.0.link
     }
 
     /// Opens a window, and waits until it exists. It can be drawn at once, even in the current frame.

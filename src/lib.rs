@@ -5,6 +5,8 @@ mod animator;
 mod app;
 mod backend;
 mod capability;
+#[cfg(feature = "clipboard")]
+mod clipboard;
 mod cursor;
 mod error;
 mod event;
