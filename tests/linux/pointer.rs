@@ -68,9 +68,8 @@ fn raw_motion_is_exact_with_a_free_or_confined_cursor_and_a_button_down_or_up() 
     }
 }
 
-/// Waits until the display server has carried out the wishes so far. Opening a window is a round trip.
 fn settle(stage: &mut Stage) {
-    drop(stage.app.create_window(Stage::options("unseen").show_with_first_frame()).unwrap());
+    stage.flush_wishes();
     stage.catch_up();
     stage.log.0.clear();
 }

@@ -53,6 +53,7 @@ impl Platform for Visit<'_> {
     fn apply(&self, id: WindowId, wish: Wish) {
         let Some(mut pane) = self.pane(id) else { return };
         let this = Some(pane.window.id());
+        let changes_input = matches!(wish, Wish::Grab(_) | Wish::RawMotion(_));
         match wish {
             Wish::RawMotion(true) => self.thread.listen_to_raw_motion(self.active, this),
             Wish::RawMotion(false) if self.thread.raw_receiver.get() == this => {
@@ -60,10 +61,13 @@ impl Platform for Visit<'_> {
             }
             wish => pane.grant(self.active, wish),
         }
+        // So that the wish holds for all input from here on, as it does on Windows.
+        if changes_input {
+            pane.system.sync();
+        }
     }
 
     fn destroy_window(&self, id: WindowId) {
-        self.apply(id, Wish::RawMotion(false));
         if let Some(native) = self.pane(id).map(|pane| pane.window.id()) {
             self.thread.panes.borrow_mut().remove(&native);
         }

@@ -34,6 +34,9 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
         true
     }
 
+    /// Waits until the server has carried out all requests so far.
+    fn sync(&self) {}
+
     /// Adds the options that only this system has.
     fn describe(&self, attributes: WindowAttributes, _options: &WindowOptions) -> Result<WindowAttributes> {
         Ok(attributes)

@@ -80,6 +80,11 @@ impl System for Wayland {
         self.connection.flush().is_ok()
     }
 
+    fn sync(&self) {
+        // A broken connection ends winit's loop too.
+        _ = self.connection.roundtrip();
+    }
+
     fn describe(&self, attributes: WindowAttributes, options: &WindowOptions) -> Result<WindowAttributes> {
         Ok(with_app_id(attributes, options))
     }

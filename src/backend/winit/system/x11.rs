@@ -77,6 +77,10 @@ impl System for X11 {
         self.displays.are_connected()
     }
 
+    fn sync(&self) {
+        _ = self.server().sync();
+    }
+
     fn describe(&self, attributes: WindowAttributes, options: &WindowOptions) -> Result<WindowAttributes> {
         let attributes = with_app_id(attributes, options);
         let Some(id) = options.x11_visual else { return Ok(attributes) };
@@ -148,7 +152,6 @@ impl System for X11 {
         let mask = vec![if on { XIEventMask::RAW_MOTION } else { XIEventMask::default() }];
         let masks = [xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask }];
         send(self.server().xinput_xi_select_events(self.screen().root, &masks));
-        _ = self.server().flush();
     }
 
     /// A device with no scrolling axis, such as XTEST's or a remote desktop's, clicks a button for each
