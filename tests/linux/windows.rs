@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use freewheel::{Code, Error, EventKind, PhysicalSize};
-use freewheel_rig::{wait_for, wait_until};
+use freewheel::{Button, Code, Error, EventKind, PhysicalSize};
+use freewheel_rig::{PATIENCE, wait_for, wait_until};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt, EventMask};
@@ -160,4 +160,29 @@ fn a_window_survives_the_smallest_size_and_knows_its_monitors_rate() {
     let monitor = wait_for("a monitor", || stage.app.handle().monitors().unwrap().pop());
     assert_eq!(window.refresh_rate(), monitor.refresh_rate);
     assert!(!on_wayland() || monitor.refresh_rate == Some(60.0), "{monitor:?}");
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn each_size_is_drawn_while_the_user_holds_the_border() {
+    let mut stage = Stage::native();
+    let (left, top) = stage.find_content();
+    let window = stage.window.clone();
+    let (x, mut y) = (left + 200, top + 302);
+    stage.point_at((x, y));
+    stage.button(Button::Left, true);
+    for _ in 0..10 {
+        let before = window.size().height;
+        // The desktop ignores motion until it has taken the pointer, so the hand never rests.
+        let mut tremor = [4, 5].into_iter().cycle();
+        let began = Instant::now();
+        while !stage
+            .frame_with(|frame| frame.drawable(&window).is_some_and(|next| next.size().height < before))
+        {
+            assert!(began.elapsed() < PATIENCE, "no drawable was smaller than {before}");
+            stage.point_at((x, y - tremor.next().unwrap()));
+        }
+        y -= 10;
+    }
+    stage.button(Button::Left, false);
 }

@@ -151,7 +151,7 @@ impl Desktop {
         let folder = self.folder.path().to_owned();
         self.set("XDG_RUNTIME_DIR", &folder);
         let mut weston = Command::new("weston");
-        // Not its pixman renderer, which crashes when a client grows a pool of buffers, as decorations do.
+        // Not its pixman renderer, which in version 10 crashes on windows that draw their own frame.
         weston.args(["--backend=x11-backend.so", "--config"]);
         weston.arg(self.write("weston.ini", include_str!("weston.ini"))?);
         weston.args(["--idle-time=0", &format!("--socket={SOCKET}")]);
