@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use freewheel_rig::Desktop;
 use serde::de::DeserializeOwned;
-use workload::{POSITION, Pace, SIZE, Setup, Work, os};
+use workload::{CENTRE, Pace, SIZE, Setup, Work, os};
 
 use crate::contender::Contender;
 use crate::player::Player;
@@ -47,14 +47,13 @@ impl Bench {
     /// A contender's game, with this many seconds of work in each frame.
     pub fn setup(&self, contender: Contender, pace: Pace, work: f64) -> Setup {
         let work = self.work_per_second.times(work);
-        Setup { style: contender.style, pace, work, locked: false, idle_windows: 0 }
+        Setup { style: contender.style, pace, work, idle_windows: 0 }
     }
 
     /// Starts a contender, and waits for its first frame.
     pub fn launch(&self, contender: Contender, setup: Setup) -> Result<Player> {
-        // Wine polls a window under the pointer to see it leave, so only a window that locks it gets it.
-        let across = if setup.locked { SIZE.0 / 2 } else { SIZE.0 * 3 / 2 };
-        self.desktop().pointer_to(POSITION.0 + across as i32, POSITION.1 + SIZE.1 as i32 / 2);
+        // Wine polls a window under the pointer to see it leave, so the pointer waits beside it.
+        self.desktop().pointer_to(CENTRE.0 + SIZE.0 as i32, CENTRE.1);
         Player::launch(self.command(contender.program), setup)
     }
 

@@ -32,7 +32,7 @@ use scenario::{SCENARIOS, Scenario};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Options {
-    /// The scenarios to run [default: all but `build`].
+    /// The scenarios to run [default: all but `build`, and fewer on X11].
     #[arg(value_parser = PossibleValuesParser::new(SCENARIOS.iter().map(|scenario| scenario.name)))]
     scenarios: Vec<String>,
     /// How often to run each contender.

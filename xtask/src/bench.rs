@@ -20,8 +20,8 @@ const BUILD: &str = "build";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// modal, mouse, display, waiting, idle, fast, windows, keys or calls [default: all of these];
-    /// or, by itself, build.
+    /// modal, mouse, display, waiting, idle, fast, windows, keys or calls; or, by itself, build
+    /// [default: all but build, and on X11 without display, windows and keys].
     scenarios: Vec<String>,
     /// Where to run [default: Wine and X11 on Linux, and the real desktop on Windows].
     #[arg(long, value_name = "DESKTOP")]

@@ -16,7 +16,7 @@ use crate::verdict::{Rule, Verdict};
 pub const SCENARIO: Scenario = Scenario {
     name: "display",
     title: "Taking input to virtual vblank, with work at a quarter of the period",
-    by_default: true,
+    by_default: cfg!(windows),
     contenders: &[FREEWHEEL, AGAIN, SWAP_CHAIN_WAIT, WINIT, WINIT_REDRAW, SDL_TUNED, GLFW_TUNED, SDL_LATE],
     measure,
     judge,

@@ -16,7 +16,7 @@ use crate::verdict::{Rule, Verdict};
 pub const SCENARIO: Scenario = Scenario {
     name: "keys",
     title: "A key press and its release, with text input off and on",
-    by_default: true,
+    by_default: cfg!(windows),
     contenders: &[FREEWHEEL, AGAIN, TEXT_ON],
     measure,
     judge,

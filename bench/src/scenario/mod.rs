@@ -30,6 +30,7 @@ const RUN_OUT: Duration = Duration::from_millis(50);
 pub struct Scenario {
     pub name: &'static str,
     pub title: &'static str,
+    /// Whether it runs unasked. X11 gets fewer, to keep the whole run under a quarter of an hour.
     pub by_default: bool,
     pub contenders: &'static [Contender],
     pub measure: fn(&Bench, Contender, &mut Readings) -> Result<()>,

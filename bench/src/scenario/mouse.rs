@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use freewheel_rig::PATIENCE;
-use workload::{Command, FrameRecord, Pace, Setup, os};
+use workload::{CENTRE, Command, FrameRecord, Pace, os};
 
 use super::{RUN_OUT, Scenario, WARM_UP};
 use crate::bench::{Bench, RATE, WORK};
@@ -113,15 +113,20 @@ fn measure(bench: &Bench, contender: Contender, readings: &mut Readings) -> Resu
 
 /// Waits until raw motion arrives, as each library takes its own time to lock the cursor.
 pub(super) fn launch_locked(bench: &Bench, contender: Contender, pace: Pace, work: f64) -> Result<Player> {
-    let mut player = bench.launch(contender, Setup { locked: true, ..bench.setup(contender, pace, work) })?;
+    let mut player = bench.launch(contender, bench.setup(contender, pace, work))?;
     player.focus();
+    bench.desktop().pointer_to(CENTRE.0, CENTRE.1);
+    // Wine may drop a lock that is taken as the window opens, and then echoes moves with wrong counts.
+    sleep(WARM_UP);
+    player.ask(Command::LockCursor)?;
+    sleep(RUN_OUT);
     let start = Instant::now();
     while player.ask(Command::Status)?.motion == 0.0 {
         ensure!(start.elapsed() < PATIENCE, "no raw motion arrives");
         bench.desktop().pointer_by(1, 0);
         sleep(PROBE_TIME);
     }
-    sleep(WARM_UP);
+    sleep(RUN_OUT);
     Ok(player)
 }
 

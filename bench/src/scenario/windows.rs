@@ -16,7 +16,7 @@ use crate::verdict::{Rule, Verdict};
 pub const SCENARIO: Scenario = Scenario {
     name: "windows",
     title: "1, 10 and 100 windows",
-    by_default: true,
+    by_default: cfg!(windows),
     contenders: &[FREEWHEEL, AGAIN],
     measure,
     judge,

@@ -16,6 +16,7 @@ pub(crate) fn serve() {
         match serde_json::from_str(&line).expect("a command in JSON") {
             Command::Status => {}
             Command::SetPace(pace) => game().set_pace(pace),
+            Command::LockCursor => game().ask_to_lock(),
             Command::Wake { times, apart } => wake(times, Duration::from_secs_f64(apart)),
             #[cfg(windows)]
             Command::WatchResizes(hwnd) => crate::resize::watch(hwnd),

@@ -1,5 +1,6 @@
 //! The game: its input, its frames, and the pacing for contenders that bring none.
 
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -45,6 +46,7 @@ pub struct Game {
     pub setup: Setup,
     pub(crate) waker: OnceLock<Box<dyn Fn() + Send + Sync>>,
     pub(crate) recording: Mutex<Recording>,
+    should_lock: AtomicBool,
     input: Mutex<Input>,
     state: Mutex<State>,
 }
@@ -76,6 +78,7 @@ impl Game {
             setup: serde_json::from_str(&argument).expect("a setup in JSON"),
             waker: OnceLock::new(),
             recording: Mutex::new(Recording { entered_main, frames, ..Recording::default() }),
+            should_lock: AtomicBool::new(false),
             input: Mutex::new(Input { size: SIZE, ..Input::default() }),
             state: Mutex::default(),
         }
@@ -91,6 +94,16 @@ impl Game {
 
     pub(crate) fn set_pace(&self, pace: Pace) {
         lock(&self.state).pace = Some(pace);
+    }
+
+    /// Whether to lock the cursor now. It is true once, and the waker is called for it.
+    pub fn should_lock(&self) -> bool {
+        self.should_lock.swap(false, SeqCst)
+    }
+
+    pub(crate) fn ask_to_lock(&self) {
+        self.should_lock.store(true, SeqCst);
+        self.waker.get().inspect(|wake| wake());
     }
 
     /// Says how another thread wakes this contender's loop.

@@ -27,3 +27,5 @@ pub const IDLE_TITLE: &str = "idle";
 pub const POSITION: (i32, i32) = (80, 80);
 /// The size of each window's content.
 pub const SIZE: (u32, u32) = (640, 400);
+/// The middle of the drawn window's content, give or take its frame.
+pub const CENTRE: (i32, i32) = (POSITION.0 + SIZE.0 as i32 / 2, POSITION.1 + SIZE.1 as i32 / 2);

@@ -10,8 +10,6 @@ pub struct Setup {
     pub style: Style,
     pub pace: Pace,
     pub work: Work,
-    /// Lock the cursor and read raw motion.
-    pub locked: bool,
     /// Windows to open besides the one that is drawn. Only freewheel is asked to.
     pub idle_windows: usize,
 }
@@ -56,6 +54,8 @@ pub enum Pace {
 pub enum Command {
     Status,
     SetPace(Pace),
+    /// Lock the cursor and read raw motion.
+    LockCursor,
     /// Wake the loop from another thread this many times, this many seconds apart.
     Wake {
         times: usize,

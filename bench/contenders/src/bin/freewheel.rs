@@ -26,20 +26,19 @@ fn main() -> Result<()> {
             Style::SwapChainWait => app.set_swap_chain_wait(|limit| game().wait_for_room(limit)),
             other => bail!("freewheel has no {other:?} loop"),
         }
-        let mut kick_cost = Duration::ZERO;
-        if setup.locked {
-            window.set_grab(Grab::Locked)?;
-            if setup.style != Style::KickOff && app.handle().supports(Capability::Kick) {
-                kick_cost = cost_of_kick(&mut app);
-            }
-        }
         let handle = app.handle().clone();
         game().set_waker(move || handle.wake());
 
-        let (mut pace, mut reported) = (None, None);
+        let (mut pace, mut reported, mut kick_cost) = (None, None, Duration::ZERO);
         loop {
             if pace.replace(game().pace()) != pace {
                 app.handle().set_pace(translate(game().pace()))?;
+            }
+            if game().should_lock() {
+                window.set_grab(Grab::Locked)?;
+                if setup.style != Style::KickOff && app.handle().supports(Capability::Kick) {
+                    kick_cost = cost_of_kick(&mut app);
+                }
             }
             let frame = app.next_frame()?;
             note_wait(&frame, kick_cost);

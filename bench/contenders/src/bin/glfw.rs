@@ -19,7 +19,6 @@ thread_local! {
 }
 
 fn main() -> Result<()> {
-    let setup = game().setup;
     // SAFETY: this is the main thread, as it is for every call below but the waker's.
     ensure!(unsafe { glfwInit() } == GLFW_TRUE, "GLFW cannot start");
     let hints =
@@ -31,15 +30,7 @@ fn main() -> Result<()> {
     let window = open()?;
     // SAFETY: the window is never destroyed.
     unsafe { glfwSetFramebufferSizeCallback(window, Some(resized)) };
-    if setup.locked {
-        for (mode, value) in [(GLFW_CURSOR, GLFW_CURSOR_DISABLED), (GLFW_RAW_MOUSE_MOTION, GLFW_TRUE)] {
-            // SAFETY: as above.
-            unsafe { glfwSetInputMode(window, mode, value) };
-        }
-        // SAFETY: as above.
-        unsafe { glfwSetCursorPosCallback(window, Some(moved)) };
-    }
-    let sleep: fn(Duration) = match setup.style {
+    let sleep: fn(Duration) = match game().setup.style {
         Style::Documented => std::thread::sleep,
         Style::ShortSpin => |duration| SpinSleeper::new(SHORT_SPIN_NANOS).sleep(duration),
         Style::Tuned => {
@@ -53,6 +44,9 @@ fn main() -> Result<()> {
     game().set_waker(|| unsafe { glfwPostEmptyEvent() });
 
     loop {
+        if game().should_lock() {
+            lock_cursor(window);
+        }
         game().wait(sleep);
         if game().pace() == Pace::OnDemand && game().frames() > 0 {
             // SAFETY: this is no callback.
@@ -71,6 +65,15 @@ fn open() -> Result<*mut GLFWwindow> {
     let window = unsafe { glfwCreateWindow(width, height, title.as_ptr(), null_mut(), null_mut()) };
     ensure!(!window.is_null(), "GLFW cannot open a window");
     Ok(window)
+}
+
+fn lock_cursor(window: *mut GLFWwindow) {
+    for (mode, value) in [(GLFW_CURSOR, GLFW_CURSOR_DISABLED), (GLFW_RAW_MOUSE_MOTION, GLFW_TRUE)] {
+        // SAFETY: the window is never destroyed.
+        unsafe { glfwSetInputMode(window, mode, value) };
+    }
+    // SAFETY: as above.
+    unsafe { glfwSetCursorPosCallback(window, Some(moved)) };
 }
 
 extern "C" fn resized(_: *mut GLFWwindow, width: c_int, height: c_int) {

@@ -9,13 +9,10 @@ use sdl3_sys::everything::*;
 use workload::{POSITION, Pace, SIZE, Style, TITLE, game};
 
 fn main() -> Result<()> {
-    let setup = game().setup;
     // SAFETY: this is the main thread, as it is for every call below but the waker's.
     ensure!(unsafe { SDL_Init(SDL_INIT_VIDEO) }, error());
     let window = open()?;
-    // SAFETY: the window is never destroyed.
-    ensure!(!setup.locked || unsafe { SDL_SetWindowRelativeMouseMode(window, true) }, error());
-    let sleep = match setup.style {
+    let sleep = match game().setup.style {
         Style::Documented => delay,
         Style::Tuned | Style::LateStart => {
             // SAFETY: `watch` uses no data.
@@ -31,6 +28,8 @@ fn main() -> Result<()> {
 
     let mut event = SDL_Event::default();
     loop {
+        // SAFETY: the window is never destroyed.
+        ensure!(!game().should_lock() || unsafe { SDL_SetWindowRelativeMouseMode(window, true) }, error());
         game().wait(sleep);
         // SAFETY: `event` is writable.
         while unsafe { SDL_PollEvent(&mut event) } {

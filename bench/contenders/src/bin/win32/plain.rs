@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, RECT, WPARAM};
 use windows_sys::Win32::UI::Input::*;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
-use workload::{POSITION, SIZE, Style, TITLE, game};
+use workload::{CENTRE, POSITION, SIZE, Style, TITLE, game};
 
 const STYLE: WINDOW_STYLE = WS_OVERLAPPEDWINDOW | WS_VISIBLE;
 const TIMER_ID: usize = 1;
@@ -23,11 +23,11 @@ pub fn run() -> Result<()> {
     let known = matches!(setup.style, Style::Documented | Style::Paint | Style::Timer);
     ensure!(known, "Win32 has no {:?} loop", setup.style);
     let hwnd = open()?;
-    if setup.locked {
-        lock_cursor(hwnd)?;
-    }
     let mut message = MSG::default();
     loop {
+        if game().should_lock() {
+            lock_cursor(hwnd)?;
+        }
         game().wait(spin_sleep::sleep);
         // SAFETY: `message` is writable.
         while unsafe { PeekMessageW(&mut message, null_mut(), 0, 0, PM_REMOVE) } != 0 {
@@ -72,7 +72,7 @@ fn lock_cursor(hwnd: HWND) -> Result<()> {
     // SAFETY: there is one device, of the stated size.
     let registered = unsafe { RegisterRawInputDevices(&mouse, 1, size_of_val(&mouse) as u32) };
     ensure!(registered != 0, "cannot get raw input: {}", std::io::Error::last_os_error());
-    let (left, top) = (POSITION.0 + SIZE.0 as i32 / 2, POSITION.1 + SIZE.1 as i32 / 2);
+    let (left, top) = CENTRE;
     // SAFETY: the rectangle is read during the call.
     unsafe { ClipCursor(&RECT { left, top, right: left + 1, bottom: top + 1 }) };
     Ok(())

@@ -72,7 +72,13 @@ impl ApplicationHandler for App {
     }
 
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        game().frame();
+        if !game().should_lock() {
+            return game().frame();
+        }
+        // Hidden and confined is what X11 offers, and on Windows it pins the cursor to the centre.
+        let window = self.window.as_ref().expect("a window since the first frame");
+        window.set_cursor_visible(false);
+        window.set_cursor_grab(CursorGrabMode::Confined).expect("a grab");
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
@@ -85,11 +91,6 @@ impl ApplicationHandler for App {
         let Some(window) = &self.window else { return };
         match event {
             WindowEvent::Resized(size) => game().input().size = size.into(),
-            WindowEvent::Focused(true) if game().setup.locked => {
-                // Hidden and confined is what X11 offers, and on Windows it pins the cursor to the centre.
-                window.set_cursor_visible(false);
-                window.set_cursor_grab(CursorGrabMode::Confined).expect("a grab");
-            }
             // Waiting after the frame lets the queue drain between the wait and the next one.
             WindowEvent::RedrawRequested if self.style == Style::Tuned => {
                 game().frame();
