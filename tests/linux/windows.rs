@@ -129,6 +129,10 @@ fn maximising_is_reported_with_its_size_and_can_be_undone() {
     let (window, size) = (stage.window.clone(), stage.window.size());
     window.set_maximized(true).unwrap();
     stage.until("it is maximised", |log| log.has(&EventKind::Maximized(true)) && window.size().width == 1600);
+    // weston ignores a request for the state that was drawn last.
+    stage.until_frame("it is drawn so", |frame| {
+        frame.drawable(&window).filter(|full| full.size().width == 1600).map(drop)
+    });
     window.set_maximized(false).unwrap();
     stage.until("it is restored", |log| log.has(&EventKind::Maximized(false)) && window.size() == size);
 }
