@@ -2,6 +2,7 @@
 
 mod fetch;
 mod schedule;
+mod swap_chain;
 
 use std::fmt;
 use std::sync::{Arc, Weak};
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 use fetch::Fetch;
 use schedule::Schedule;
+use swap_chain::SwapChain;
 
 use crate::handle::Lease;
 use crate::link::{Awaited, Link};
@@ -203,12 +205,12 @@ impl App {
     /// `wait` blocks for at most the given time and says whether there is room. After it has said yes,
     /// it is not called again until a frame has been presented, so a semaphore stays balanced.
     pub fn set_swap_chain_wait(&mut self, wait: impl FnMut(Duration) -> bool + Send + 'static) {
-        self.schedule.set_swap_chain_wait(Some(Box::new(wait)));
+        self.schedule.swap_chain = Some(SwapChain::new(Box::new(wait)));
     }
 
     /// Undoes [`set_swap_chain_wait`](Self::set_swap_chain_wait), and drops the closure.
     pub fn clear_swap_chain_wait(&mut self) {
-        self.schedule.set_swap_chain_wait(None);
+        self.schedule.swap_chain = None;
     }
 
     /// Whether the last part of each sleep is a spin, which is the default. The spin is as short as this

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::fetch::Fetch;
+use super::swap_chain::{Room, SwapChain};
 use crate::link::{Awaited, Link, Note};
 use crate::pacing::{Conditions, Pacer, Plan, Sleeper};
 use crate::{FrameTime, Pace, Result, Stats, Time};
@@ -17,8 +18,6 @@ const COMPOSITOR_PATIENCE: u32 = 2;
 /// How often to ask the compositor for its phase, which drifts by microseconds in this time.
 const ESTIMATE_INTERVAL: Duration = Duration::from_millis(250);
 
-type SwapChainWait = Box<dyn FnMut(Duration) -> bool + Send>;
-
 pub(super) struct Schedule {
     pacer: Pacer,
     sleeper: Sleeper,
@@ -26,9 +25,7 @@ pub(super) struct Schedule {
     plan: Plan,
     notes: Vec<Note>,
     next_estimate: Time,
-    swap_chain_wait: Option<SwapChainWait>,
-    /// The swap chain has granted room that no frame has used yet.
-    swap_chain_has_room: bool,
+    pub(super) swap_chain: Option<SwapChain>,
 }
 
 impl Schedule {
@@ -40,18 +37,13 @@ impl Schedule {
             plan: Plan::default(),
             notes: Vec::new(),
             next_estimate: Time::ZERO,
-            swap_chain_wait: None,
-            swap_chain_has_room: false,
+            swap_chain: None,
         }
     }
 
     /// The plan of the frame that is about to start.
     pub(super) fn plan(&self) -> &Plan {
         &self.plan
-    }
-
-    pub(super) fn set_swap_chain_wait(&mut self, wait: Option<SwapChainWait>) {
-        (self.swap_chain_wait, self.swap_chain_has_room) = (wait, false);
     }
 
     /// Sleeps until the next frame should start. With `fetch`, its kick is set for just before then.
@@ -106,7 +98,7 @@ impl Schedule {
 
     fn end_frame(&mut self, link: &Link) -> bool {
         let drew = link.end_frame();
-        self.swap_chain_has_room &= !drew;
+        self.swap_chain.iter_mut().for_each(|swap_chain| swap_chain.end_frame(drew));
         drew
     }
 
@@ -130,19 +122,11 @@ impl Schedule {
             link.abandon_oldest_frame();
             stats.renderer_timeouts += 1;
         }
-        let Some(wait) = self.swap_chain_wait.as_mut().filter(|_| !self.swap_chain_has_room) else {
-            return Ok(());
-        };
-        // Only a wait that really blocked ended at a refresh.
-        if !wait(Duration::ZERO) {
-            if wait(RENDERER_TIMEOUT) {
-                self.pacer.refreshed(link.now());
-            } else {
-                stats.renderer_timeouts += 1;
-            }
+        match self.swap_chain.as_mut().map(|swap_chain| swap_chain.await_room(RENDERER_TIMEOUT)) {
+            Some(Room::AtRefresh) => self.pacer.refreshed(link.now()),
+            Some(Room::TimedOut) => stats.renderer_timeouts += 1,
+            Some(Room::AtOnce) | None => {}
         }
-        // Also after a time-out: a frame that presents nothing must not wait again.
-        self.swap_chain_has_room = true;
         Ok(())
     }
 

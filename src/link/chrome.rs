@@ -7,7 +7,10 @@ use dpi::PhysicalPosition;
 use super::record::Record;
 use super::{Link, Wish};
 use crate::window::{SizeLimits, part_at};
-use crate::{Button, ButtonEvent, EventKind, FramePart, FrameRegion, Grab, Result, Time, WindowId};
+use crate::{
+    Button, ButtonEvent, Cursor, CursorIcon, Edge, EventKind, FramePart, FrameRegion, Grab, Result, Time,
+    WindowId,
+};
 
 /// The default of GNOME and KDE. Windows times its own.
 const DOUBLE_CLICK: Duration = Duration::from_millis(400);
@@ -20,6 +23,12 @@ pub(super) struct Chrome {
     regions: Vec<FrameRegion>,
     /// The last press of the left button.
     pressed: Option<(FramePart, Time)>,
+}
+
+impl Chrome {
+    pub(super) fn is_custom(&self) -> bool {
+        self.undecorated || !self.regions.is_empty()
+    }
 }
 
 impl Link {
@@ -84,6 +93,17 @@ impl Record {
         }
         let border = (chrome.undecorated && !chrome.fixed_size && !state.maximized).then_some(state.size);
         part_at(point, state.scale, &chrome.regions, border)
+    }
+
+    /// The arrows of the rim, if the pointer is on it.
+    pub(super) fn rim_cursor(&self) -> Option<Cursor> {
+        let FramePart::Edge(edge) = self.part_at(self.last_pointer?) else { return None };
+        Some(Cursor::Icon(match edge {
+            Edge::Left | Edge::Right => CursorIcon::EwResize,
+            Edge::Top | Edge::Bottom => CursorIcon::NsResize,
+            Edge::TopLeft | Edge::BottomRight => CursorIcon::NwseResize,
+            Edge::TopRight | Edge::BottomLeft => CursorIcon::NeswResize,
+        }))
     }
 
     /// Acts on a click as the part under the pointer should, and returns the events that the app gets.

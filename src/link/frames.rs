@@ -199,8 +199,11 @@ impl Link {
             let now = self.now();
             state.ring_alarms(now);
             let windows = &mut state.windows;
-            let awaits_text =
-                |id| windows.get(&id).is_some_and(|window| window.text_wanted && !window.text_flowing);
+            let awaits_text = |id| {
+                windows
+                    .get(&id)
+                    .is_some_and(|window| window.text_wanted && !window.text_flowing && !window.latest.closed)
+            };
             state.input.take(events, |id| state.failure.is_none() && awaits_text(id));
             // Text typed after the app turned text input off is no longer wanted.
             events.retain(|event| {

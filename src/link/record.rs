@@ -153,7 +153,8 @@ impl Record {
             self.granted.grab = grab;
             self.wish(Wish::Grab(grab));
         }
-        let cursor = if locked { &Cursor::Hidden } else { &self.pointer.cursor };
+        let overriding = if locked { Some(Cursor::Hidden) } else { self.rim_cursor() };
+        let cursor = overriding.as_ref().unwrap_or(&self.pointer.cursor);
         if *cursor != self.granted.cursor {
             self.granted.cursor = cursor.clone();
             self.wish(Wish::Cursor(self.granted.cursor.clone()));

@@ -96,6 +96,10 @@ impl State {
                 if window.granted.grab != Grab::Locked
                     && window.last_pointer.replace(position) != Some(position)
                 {
+                    if window.chrome.is_custom() {
+                        // The cursor may have to change.
+                        self.edit(id, |_| ());
+                    }
                     self.input.push(time, id, fact);
                 }
             }

@@ -81,7 +81,8 @@ impl LateStart {
         self.costs.record(cost);
         let expected = refreshes.first_after(now + BASE_MARGIN).max(target);
         self.taken = expected;
-        let blocked = (now - refreshes.nearest(now)).abs() < BLOCKED_WITHIN * refreshes.period;
+        let blocked =
+            (-BASE_MARGIN / 2.0..BLOCKED_WITHIN * refreshes.period).contains(&(now - refreshes.nearest(now)));
         self.blocked_streak = if blocked { self.blocked_streak + 1 } else { 0 };
         if self.blocked_streak >= BLOCKED_STREAK << self.drains.min(u16::BITS) {
             // What we took for cost was waiting, which starting earlier only made longer.

@@ -106,8 +106,8 @@ impl Window {
         self.state().theme
     }
 
-    /// Fills a monitor, or with `None` returns the window and the monitor to how they were. An exclusive
-    /// mode is also given back while the window lacks the focus.
+    /// Fills a monitor, or with `None` returns the window and the monitor to how they were. On Windows an
+    /// exclusive mode is also given back while the window lacks the focus.
     ///
     /// # Errors
     /// [`InvalidArgument`](crate::Error::InvalidArgument) if the monitor is gone or has no such mode. If

@@ -145,6 +145,15 @@ conformance! {
         assert_eq!((stage.log.text(), stage.log.changes().len()), (String::new(), 2));
     }
 
+    fn closing_a_window_whose_text_input_was_about_to_come_on_holds_nothing_back(stage) {
+        stage.tap(Code::KeyA);
+        stage.stall(Duration::from_millis(200));
+        let window = stage.window.clone();
+        // On the event thread, so that the first wish is not carried out before the second.
+        stage.app.handle().on_event_thread(move || window.set_text_input(true).map(|()| window.close())).unwrap().unwrap();
+        stage.until("the rest arrives", |log| log.released(Code::KeyA) && log.has(&EventKind::Focused(false)));
+    }
+
     fn switching_text_input_in_the_middle_of_taps_keeps_one_stream(stage) {
         for round in 0..20 {
             stage.window.set_text_input(round % 2 == 0).unwrap();

@@ -26,6 +26,7 @@ macro_rules! conformance {
     };
 }
 
+mod frames;
 mod keys;
 mod pacing;
 mod pointer;

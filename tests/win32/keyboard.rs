@@ -117,6 +117,15 @@ desktop_tests! {
         assert_eq!(stage.log.keys().iter().map(|key| (key.pressed, key.synthetic)).collect::<Vec<_>>(), [(true, false), (false, true)]);
     }
 
+    fn a_posted_hangul_key_which_has_no_release_does_not_stick() {
+        let mut stage = Stage::native();
+        for lparam in [0x00F2_0001, 0x40F2_0001] {
+            os::post(os::hwnd(&stage.window), WM_KEYDOWN, VK_HANGUL.into(), lparam);
+        }
+        stage.catch_up();
+        assert_eq!(stage.log.changes(), [key_down(Code::Lang1), key_up(Code::Lang1)].repeat(2));
+    }
+
     fn a_held_key_repeats_without_new_presses() {
         let mut stage = Stage::native();
         (0..4).for_each(|_| stage.key(Code::KeyW, true));

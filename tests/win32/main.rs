@@ -14,6 +14,7 @@ macro_rules! desktop_tests {
     };
 }
 
+mod desktop;
 mod endings;
 mod examples;
 mod freezes;

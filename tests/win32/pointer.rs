@@ -174,6 +174,26 @@ desktop_tests! {
         rig::wait_until("it is free for good", || os::cursor_limits() == free);
     }
 
+    fn a_lock_that_another_program_lifts_comes_back() {
+        let desktop = Desktop::take();
+        let game = Game::start();
+        lock(&game, &desktop);
+        // SAFETY: no rectangle means no limit.
+        unsafe { ClipCursor(std::ptr::null()) };
+        desktop.pointer_by(5, 5);
+        rig::wait_until("the cursor is held again", || os::cursor_limits().width == 1);
+    }
+
+    fn a_sent_focus_without_the_foreground_grabs_nothing() {
+        let mut stage = Stage::native();
+        let _other = stage.open("other");
+        let free = os::cursor_limits();
+        stage.window.set_grab(Grab::Locked).unwrap();
+        os::send(os::hwnd(&stage.window), WM_SETFOCUS, 0, 0);
+        stage.flush_wishes();
+        assert!(!stage.window.is_focused() && os::cursor_limits() == free);
+    }
+
     fn the_cursor_changes_under_a_still_pointer() {
         let mut stage = Stage::native();
         stage.app.handle().set_pace(Pace::OnDemand).unwrap();

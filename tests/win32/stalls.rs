@@ -155,6 +155,18 @@ desktop_tests! {
         assert!(!stage.log.has(&EventKind::CloseRequested));
     }
 
+    fn a_closure_that_sends_a_message_does_not_have_the_next_run_inside_it() {
+        let _desktop = Desktop::take();
+        let (game, slow) = (Game::start(), Game::start());
+        slow.window.handle().post_to_event_thread(|| thread::sleep(Duration::from_millis(500))).unwrap();
+        thread::sleep(Duration::from_millis(100));
+        let (first, order) = mpsc::channel();
+        let (second, hwnd) = (first.clone(), slow.hwnd);
+        game.window.handle().post_to_event_thread(move || first.send(os::send(hwnd, WM_NULL, 0, 0) + 1).unwrap()).unwrap();
+        game.window.handle().on_event_thread(move || second.send(2).unwrap()).unwrap();
+        assert_eq!(order.iter().collect::<Vec<_>>(), [1, 2]);
+    }
+
     fn a_quit_message_is_a_request_to_close() {
         let mut stage = Stage::native();
         // SAFETY: it takes no pointer.

@@ -134,7 +134,8 @@ impl Pane {
     }
 
     pub(super) fn set_grab(&self, grab: Grab) {
-        self.pointer.locked.set(grab == Grab::Locked);
+        self.pointer.grab.set(grab);
+        self.pointer.anchor.set(None);
         let area = match grab {
             Grab::Free => None,
             Grab::Confined => Some(self.content_on_desktop()),
@@ -146,6 +147,9 @@ impl Pane {
                     y: content.top.midpoint(content.bottom),
                 };
                 let POINT { x, y } = if contains(content, point) { point } else { middle };
+                self.pointer
+                    .anchor
+                    .set(Some(PhysicalPosition::new(x - content.left, y - content.top).cast()));
                 Some(RECT { left: x, top: y, right: x + 1, bottom: y + 1 })
             }
         };
@@ -155,8 +159,19 @@ impl Pane {
         });
     }
 
+    /// The cursor has got out. Any program can lift the clip, and overlays and task bars do.
+    pub(super) fn renew_grab(&self) {
+        if self.pointer.grab.get() != Grab::Free && self.modal_depth.get() == 0 && self.has_focus.get() {
+            self.set_grab(self.pointer.grab.get());
+        }
+    }
+
+    pub(super) fn is_locked(&self) -> bool {
+        self.pointer.grab.get() == Grab::Locked
+    }
+
     pub(super) fn warp(&self, position: PhysicalPosition<f64>) {
-        let locked = self.pointer.locked.get();
+        let locked = self.is_locked();
         if locked {
             self.set_grab(Grab::Confined);
         }

@@ -17,7 +17,7 @@ use super::thread::EventThread;
 use super::wait::queued;
 use crate::{Result, Time};
 
-/// Commands are waiting.
+/// Commands are waiting. `wParam` says whether the message was sent rather than posted.
 pub(super) const RING: u32 = WM_USER;
 /// The [`Reminder`] has fired.
 pub(super) const REMIND: u32 = WM_USER + 1;
@@ -50,7 +50,7 @@ impl Doorbell {
             }
         } else if away || !post() {
             // SAFETY: the message carries no pointer.
-            unsafe { SendNotifyMessageW(hwnd, RING, 0, 0) };
+            unsafe { SendNotifyMessageW(hwnd, RING, 1, 0) };
         }
     }
 }
@@ -89,20 +89,26 @@ impl Drop for Reminder {
 }
 
 impl EventThread {
-    pub(super) fn on_ring(&self) {
+    pub(super) fn on_ring(&self, sent: bool) {
         if self.resting.get() {
             return;
         }
-        let turn_ends = Time::now() + TURN;
+        if sent && self.in_command.get() {
+            // A closure may merely be sending a message, and the next must not run inside it. If it is
+            // showing a dialog, that will deliver a posted ring.
+            return Doorbell::new(self.messages.hwnd).ring(false);
+        }
+        let (turn_ends, nested) = (Time::now() + TURN, self.in_command.replace(true));
         if !self.link.serve(self, || Time::now() >= turn_ends && queued(QS_INPUT) != 0) {
             self.resting.set(true);
             self.reminder.set(SOON);
         }
+        self.in_command.set(nested);
     }
 
     pub(super) fn on_reminder(&self) {
         self.resting.set(false);
         self.watch_keys();
-        self.on_ring();
+        self.on_ring(true);
     }
 }

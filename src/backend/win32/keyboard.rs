@@ -3,7 +3,7 @@
 //! AltGr arrives with a Ctrl that nobody pressed. Print Screen has no press. Menus, drags, a second Shift
 //! and the Windows key's shortcuts all swallow releases, which we make up for from the keys' true state.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use keyboard_types::{Code, Modifiers, NamedKey};
@@ -65,6 +65,12 @@ fn locks() -> Modifiers {
     .collect()
 }
 
+/// The keys that switch the mode of a Korean or Japanese IME report only presses.
+fn has_no_release(message: Message) -> bool {
+    matches!(message.scan_code() & 0xFF, 0xF1 | 0xF2)
+        || (VK_OEM_ATTN..=VK_ATTN).contains(&message.virtual_key())
+}
+
 /// Windows puts a left Ctrl before each message of AltGr, with the same time.
 fn precedes_alt_graph(message: Message) -> bool {
     // SAFETY: it takes nothing.
@@ -99,8 +105,8 @@ impl EventThread {
         if pressed || (code == Code::PrintScreen && !self.keyboard.holds(|down| down.code == code)) {
             self.press(pane, code, Press::new(virtual_key, scan_code, self.link.modifiers()), message);
         }
-        if !pressed {
-            self.release(|down| down.code == code, false);
+        if !pressed || has_no_release(message) {
+            self.release(|down| down.code == code, pressed);
         }
         if matches!(virtual_key, VK_CAPITAL | VK_NUMLOCK | VK_SCROLL) {
             pane.report(EventKind::ModifiersChanged(locks()));
@@ -114,7 +120,8 @@ impl EventThread {
         });
         let virtual_key = twin.map_or(message.virtual_key(), |(_, virtual_key)| *virtual_key);
         // The repeat of a key that went down in another window, or that we have released meanwhile.
-        let stray = message.is_key_down() && message.key_was_down() && twin.is_none();
+        let stray =
+            message.is_key_down() && message.key_was_down() && twin.is_none() && !has_no_release(message);
         if stray && !self.keyboard.holds(|down| down.code == code || down.virtual_key == virtual_key) {
             return;
         }
@@ -149,10 +156,18 @@ impl EventThread {
         }
     }
 
-    pub(super) fn on_focus(&self, pane: &Pane, focused: bool) {
-        pane.report(EventKind::Focused(focused));
-        self.keyboard.down.borrow_mut().retain(|down| down.window != pane.id);
+    /// Windows gives the focus also to a window that it has denied the foreground, which must not grab
+    /// the cursor. So it counts only while the frame is drawn as active.
+    pub(super) fn on_focus(&self, pane: &Pane, part: &Cell<bool>, on: bool) {
+        let was_focused = pane.has_focus.get() && pane.is_active.get();
+        part.set(on);
+        let focused = pane.has_focus.get() && pane.is_active.get();
+        if focused == was_focused && on {
+            return;
+        }
+        self.release(|down| down.window == pane.id, true);
         self.raw.forget_buttons();
+        pane.report(EventKind::Focused(focused));
         if !focused {
             return;
         }

@@ -40,7 +40,9 @@ impl EventThread {
 
     fn run_modal(&self, pane: &Pane, message: Message, interaction: Option<Interaction>) -> LRESULT {
         self.set_modal(pane, interaction, true);
+        let in_command = self.in_command.take();
         let result = message.default();
+        self.in_command.set(in_command);
         self.set_modal(pane, interaction, false);
         result
     }

@@ -10,12 +10,14 @@ use super::cursor::CursorHandle;
 use super::decode::Message;
 use super::thread::EventThread;
 use super::window::Pane;
-use crate::{ButtonEvent, EventKind};
+use crate::{ButtonEvent, EventKind, Grab, PhysicalPosition};
 
 #[derive(Default)]
 pub(super) struct Pointer {
     pub(super) cursor: RefCell<CursorHandle>,
-    pub(super) locked: Cell<bool>,
+    pub(super) grab: Cell<Grab>,
+    /// Where in the content a locked cursor is held.
+    pub(super) anchor: Cell<Option<PhysicalPosition<f64>>>,
     /// The area that Windows will tell us of when the pointer leaves it, or zero.
     tracked: Cell<TRACKMOUSEEVENT_FLAGS>,
     /// We hold the capture, so that a drag which leaves the window still reports.
@@ -24,6 +26,9 @@ pub(super) struct Pointer {
 
 impl Pane {
     pub(super) fn on_pointer_move(&self, message: Message) {
+        if self.pointer.anchor.get().is_some_and(|anchor| anchor != message.point()) {
+            self.renew_grab();
+        }
         self.on_pointer_over(TME_LEAVE, message);
     }
 
@@ -56,6 +61,7 @@ impl Pane {
     }
 
     pub(super) fn on_pointer_leave(&self) {
+        self.renew_grab();
         if !self.pointer.captured.get() && self.pointer.tracked.take() != 0 {
             self.report(EventKind::PointerLeft);
         }

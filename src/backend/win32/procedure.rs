@@ -33,7 +33,7 @@ pub(super) extern "system" fn of_message_window(
 ) -> LRESULT {
     guarded(Message { hwnd, id, wparam, lparam }, |thread, _| {
         match id {
-            RING => thread.on_ring(),
+            RING => thread.on_ring(wparam != 0),
             REMIND => thread.on_reminder(),
             #[cfg(feature = "gamepad")]
             WM_DEVICECHANGE => {
@@ -71,7 +71,7 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
         WM_IME_STARTCOMPOSITION => pane.place_ime(),
         WM_IME_COMPOSITION => pane.on_composition(message),
         WM_IME_ENDCOMPOSITION => pane.end_preedit(),
-        WM_SETFOCUS | WM_KILLFOCUS => thread.on_focus(pane, message.id == WM_SETFOCUS),
+        WM_SETFOCUS | WM_KILLFOCUS => thread.on_focus(pane, &pane.has_focus, message.id == WM_SETFOCUS),
         WM_MOVE => pane.on_move(),
         WM_SIZE => pane.on_size(message),
         WM_DPICHANGED => pane.on_dpi_changed(message),
@@ -90,7 +90,10 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
         }
         WM_NCHITTEST => return Some(pane.on_hit_test(message)),
         WM_NCCALCSIZE => return pane.on_calculate_content(message),
-        WM_NCACTIVATE => return pane.on_frame_activation(message),
+        WM_NCACTIVATE => {
+            thread.on_focus(pane, &pane.is_active, message.wparam as u16 != 0);
+            return pane.on_frame_activation(message);
+        }
         WM_SIZING => return Some(pane.on_sizing(message)),
         WM_SETCURSOR => return pane.on_set_cursor(message),
         WM_ERASEBKGND => return Some(pane.on_erase(message)),

@@ -14,6 +14,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use super::last_error;
 use super::thread::EventThread;
 use super::wait::{peek, queued, serve_sent_messages, wait_for};
+use super::window::Pane;
 use crate::{EventKind, Result, Time};
 
 /// `QS_ALLINPUT` as it has been since Windows 8, with `QS_TOUCH` and `QS_POINTER`.
@@ -40,12 +41,15 @@ impl EventThread {
             let flags = if fruitless { 0 } else { MWMO_INPUTAVAILABLE };
             match wait_for(&[self.kick.raw()], timeout, mask, flags) {
                 WAIT_FAILED => return Err(last_error("wait for messages")),
-                WAIT_OBJECT_0 => self.link.answer_kick(|| fruitless &= self.drain() == 0),
+                WAIT_OBJECT_0 => {
+                    self.link.answer_kick(|| _ = self.drain(true));
+                    fruitless = false;
+                }
                 // The wait can end for a reason outside its mask. That is no cause to fetch motion.
                 woke if woke == WAIT_OBJECT_0 + 1 && mask != EVERYTHING && queued(mask) == 0 => {
                     serve_sent_messages()
                 }
-                _ => fruitless = self.drain() == 0,
+                _ => fruitless = self.drain(false) == 0,
             }
         }
         Ok(())
@@ -53,12 +57,15 @@ impl EventThread {
 
     /// Dispatches all that was queued when it began, and says how many messages that was. It ends even
     /// if more keep coming.
-    fn drain(&self) -> u32 {
+    fn drain(&self, kicked: bool) -> u32 {
+        let bulk = self.raw.bulk_target();
         let (mut count, mut moves_in_a_row) = (0, 0);
-        while let Some(message) = self.retrieve() {
+        while let Some(message) = self.retrieve(bulk.as_deref()) {
             self.dispatch(&message);
             count += 1;
-            let is_motion = matches!(message.message, WM_MOUSEMOVE | WM_NCMOUSEMOVE | WM_INPUT);
+            // Raw reports do not merge, but one that a bulk read has just missed is as new.
+            let is_motion = matches!(message.message, WM_MOUSEMOVE | WM_NCMOUSEMOVE)
+                || (message.message == WM_INPUT && bulk.is_some());
             moves_in_a_row = if is_motion { moves_in_a_row + 1 } else { 0 };
             // Windows makes these two only when nothing else is queued, and may make them for ever.
             let idle = matches!(message.message, WM_PAINT | WM_TIMER);
@@ -68,13 +75,17 @@ impl EventThread {
                 break;
             }
         }
-        self.release_stuck_keys();
+        // Looking at the queue marks its messages as seen, which must not precede a wait for new ones.
+        if kicked || count > 0 {
+            self.release_stuck_keys();
+            self.raw.forget_overdue_messages();
+        }
         count
     }
 
     /// The next message, after reading raw reports in bulk where that cannot take a click past a key.
-    fn retrieve(&self) -> Option<MSG> {
-        if let Some(locked) = self.raw.target().map(|pane| pane.pointer.locked.get()) {
+    fn retrieve(&self, bulk: Option<&Pane>) -> Option<MSG> {
+        if let Some(locked) = bulk.map(Pane::is_locked) {
             match queued(QS_KEY | QS_MOUSEBUTTON) {
                 0 | QS_MOUSEBUTTON => self.read_raw_buffer(),
                 // Only raw motion can be ahead of this key, and it may as well follow.
@@ -93,11 +104,17 @@ impl EventThread {
             let ids: Vec<_> = self.panes.borrow().values().map(|pane| pane.id).collect();
             return ids.into_iter().for_each(|id| self.link.report(id, EventKind::CloseRequested));
         }
-        if self.needs_translation(message) {
-            // SAFETY: the message came from the queue.
-            unsafe { TranslateMessage(message) };
+        // SAFETY: the message came from the queue.
+        let translate = || self.needs_translation(message) && unsafe { TranslateMessage(message) } != 0;
+        // Translating stores a dead key, after which its meaning could no longer be looked up.
+        let afterwards = message.message == WM_KEYDOWN && self.pane(message.hwnd).is_some();
+        if !afterwards {
+            translate();
         }
         // SAFETY: as above.
         unsafe { DispatchMessageW(message) };
+        if afterwards {
+            translate();
+        }
     }
 }

@@ -30,6 +30,9 @@ const BUFFER_BYTES: usize = 32 * 1024;
 /// Reports carry no time, so a batch is spread evenly since the last one, at most this far apart.
 const SLOWEST_REPORTS: Duration = Duration::from_millis(8);
 
+/// A button's message follows its report at once. One that has not by now went to a hook or a child window.
+const MESSAGE_OVERDUE: Duration = Duration::from_millis(100);
+
 static REGISTRATION: Claim = Claim::new();
 
 /// Windows wants raw input's buffers aligned for a pointer.
@@ -42,6 +45,7 @@ pub(super) struct RawMouse {
     buffer: RefCell<Option<Box<Aligned<BUFFER_BYTES>>>>,
     odometer: Cell<Odometer>,
     last_read: Cell<Time>,
+    last_button: Cell<Time>,
     /// For each button's release and press: how many we reported whose ordinary message has yet to come.
     ahead: [[Cell<u32>; 2]; BUTTONS.len()],
     /// The buttons whose press we reported.
@@ -75,7 +79,7 @@ fn buffered_header() -> usize {
 }
 
 impl RawMouse {
-    pub(super) fn target(&self) -> Option<Rc<Pane>> {
+    fn target(&self) -> Option<Rc<Pane>> {
         self.target.borrow().clone()
     }
 
@@ -104,17 +108,45 @@ impl RawMouse {
 
     fn deliver_button(&self, pane: &Pane, time: Time, button: Button, pressed: bool) {
         let index = index_of(button);
-        if pressed && !pane.pointer.locked.get() {
-            // Reports come wherever the cursor is. A click on the frame or another window is not ours.
+        if !pane.is_locked() {
+            // Reports come wherever the cursor is. A press on the frame or another window is not ours.
             let on_content = |at: &_| pane.link.part_at(pane.id, *at) == FramePart::Content;
-            let Some(position) = pane.cursor_in_content().filter(on_content) else { return };
-            pane.link.report_at(time, pane.id, EventKind::PointerMoved(position));
+            match pane.cursor_in_content().filter(on_content) {
+                Some(position) => pane.link.report_at(time, pane.id, EventKind::PointerMoved(position)),
+                None if pressed => return,
+                None => {}
+            }
         }
         // A release follows its press by the same road, or it could overtake it.
         if self.down[index].replace(pressed) || pressed {
+            self.last_button.set(time);
             self.ahead[index][usize::from(pressed)].update(|ahead| ahead + 1);
             pane.link.report_at(time, pane.id, EventKind::Button(ButtonEvent::new(button, pressed)));
         }
+    }
+
+    /// The queue is empty.
+    pub(super) fn forget_overdue_messages(&self) {
+        if Time::now() - self.last_button.get() > MESSAGE_OVERDUE {
+            self.ahead.iter().flatten().for_each(|ahead| ahead.set(0));
+        }
+    }
+
+    /// The window for which reports can be read in bulk. That would also take those of any other device
+    /// that the program has registered with this thread.
+    pub(super) fn bulk_target(&self) -> Option<Rc<Pane>> {
+        let pane = self.target()?;
+        let mut devices = [RAWINPUTDEVICE::default(); 16];
+        let (mut room, size) = (devices.len() as u32, size_of::<RAWINPUTDEVICE>() as u32);
+        // SAFETY: there is room for the stated number of devices, of the stated size.
+        let count = unsafe { GetRegisteredRawInputDevices(devices.as_mut_ptr(), &mut room, size) };
+        // SAFETY: the process is not asked for.
+        let thread_of = |hwnd| unsafe { GetWindowThreadProcessId(hwnd, null_mut()) };
+        let is_rival = |device: &RAWINPUTDEVICE| {
+            (device.usUsagePage, device.usUsage) != (GENERIC_DESKTOP_PAGE, MOUSE_USAGE)
+                && (device.hwndTarget.is_null() || thread_of(device.hwndTarget) == thread_of(pane.hwnd))
+        };
+        (!devices.get(..count as usize)?.iter().any(is_rival)).then_some(pane)
     }
 
     /// The focus has moved, and with it any messages that were still to come.

@@ -37,6 +37,8 @@ pub(super) struct EventThread {
     pub(super) panes: RefCell<BTreeMap<HWND, Rc<Pane>>>,
     /// Commands have had their turn, and wait for the reminder.
     pub(super) resting: Cell<bool>,
+    /// The innermost thing that the thread is doing is a command, not a modal loop of the system.
+    pub(super) in_command: Cell<bool>,
     pub(super) stopping: Cell<bool>,
     /// How many of the system's modal loops are running for our windows.
     pub(super) modal_depth: Cell<u32>,
@@ -80,6 +82,7 @@ impl EventThread {
             raw: RawMouse::default(),
             panes: RefCell::default(),
             resting: Cell::new(false),
+            in_command: Cell::new(false),
             stopping: Cell::new(false),
             modal_depth: Cell::new(0),
             // OpenGL wants a device context that stays with its window.

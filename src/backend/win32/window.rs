@@ -42,6 +42,8 @@ pub(super) struct Pane {
     pub(super) pointer: Pointer,
     pub(super) text: Text,
     pub(super) closed: Cell<bool>,
+    pub(super) has_focus: Cell<bool>,
+    pub(super) is_active: Cell<bool>,
     pub(super) in_menu: Cell<bool>,
     pub(super) modal_depth: Cell<u32>,
     /// How to show the window when it stops being hidden. Minimising or maximising it would show it now.
@@ -67,10 +69,13 @@ impl EventThread {
             pointer: Pointer::default(),
             text: Text::default(),
             closed: Cell::new(false),
+            has_focus: Cell::new(false),
+            is_active: Cell::new(false),
             in_menu: Cell::new(false),
             modal_depth: Cell::new(0),
             next_show: Cell::new(SW_SHOW),
         });
+        self.panes.borrow_mut().insert(hwnd, Rc::clone(&pane));
         // Only now that it is on a monitor do we know its scale.
         pane.set_size(options.size);
         pane.set_text_input(false);
@@ -80,7 +85,6 @@ impl EventThread {
         if options.transparent {
             pane.make_transparent();
         }
-        self.panes.borrow_mut().insert(hwnd, Rc::clone(&pane));
         pane.report_size();
         pane.on_move();
 

@@ -15,6 +15,7 @@ mod monitor;
 mod pane;
 mod platform;
 mod pointer;
+mod style;
 mod system;
 mod text;
 mod thread;

@@ -1,29 +1,47 @@
 //! Monitors.
 
 use winit::event_loop::ActiveEventLoop;
-use winit::monitor::MonitorHandle;
+use winit::monitor::{MonitorHandle, VideoModeHandle};
 #[cfg(target_os = "macos")]
 use winit::platform::macos::MonitorHandleExtMacOS;
 // It serves X11 as well.
 #[cfg(not(target_os = "macos"))]
 use winit::platform::wayland::MonitorHandleExtWayland;
 
+use super::system::Area;
 use crate::{Monitor, MonitorId, VideoMode};
 
-pub(super) fn all(active: &ActiveEventLoop) -> Vec<Monitor> {
+pub(super) fn id(monitor: &MonitorHandle) -> MonitorId {
+    MonitorId(monitor.native_id().into())
+}
+
+pub(super) fn mode(mode: &VideoModeHandle) -> VideoMode {
+    VideoMode { size: mode.size(), refresh_rate: f64::from(mode.refresh_rate_millihertz()) / 1000.0 }
+}
+
+/// The part of a monitor that lies within the work area of the whole desktop.
+fn overlap(monitor: &MonitorHandle, (corner, size): Area) -> Area {
+    let span = |a: i32, a_length: u32, b: i32, b_length: u32| {
+        let (start, end) =
+            (a.max(b), a.saturating_add_unsigned(a_length).min(b.saturating_add_unsigned(b_length)));
+        (start, (end - start).max(0) as u32)
+    };
+    let (x, width) = span(monitor.position().x, monitor.size().width, corner.x, size.width);
+    let (y, height) = span(monitor.position().y, monitor.size().height, corner.y, size.height);
+    ((x, y).into(), (width, height).into())
+}
+
+pub(super) fn all(active: &ActiveEventLoop, work_area: Option<Area>) -> Vec<Monitor> {
     let primary = active.primary_monitor();
     let describe = |monitor: MonitorHandle| Monitor {
-        id: MonitorId(monitor.native_id().into()),
+        id: id(&monitor),
         name: monitor.name().unwrap_or_default(),
         position: monitor.position(),
         size: monitor.size(),
         scale: monitor.scale_factor(),
         refresh_rate: refresh_rate(&monitor),
-        work_area: None,
-        modes: VideoMode::sorted(monitor.video_modes().map(|mode| VideoMode {
-            size: mode.size(),
-            refresh_rate: f64::from(mode.refresh_rate_millihertz()) / 1000.0,
-        })),
+        work_area: work_area.map(|area| overlap(&monitor, area)),
+        modes: VideoMode::sorted(monitor.video_modes().map(|listed| mode(&listed))),
         primary: primary.as_ref() == Some(&monitor),
     };
     active.available_monitors().map(describe).collect()

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use dpi::{PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::Window;
+use winit::window::{UserAttentionType, Window};
 
 use super::frame_callback::{FrameCallback, Surface};
 use super::keyboard::Keyboard;
@@ -39,10 +39,11 @@ pub(super) struct Pane {
     pub(super) text: Text,
     pub(super) pointer: Pointer,
     pub(super) frame_callback: FrameCallback,
+    keeps_awake: bool,
     visibility: Visibility,
     /// Wishes that a window manager ignores until the window shows.
     postponed: Vec<Wish>,
-    size: PhysicalSize<u32>,
+    pub(super) size: PhysicalSize<u32>,
     scale: f64,
     /// When the scale changed, until that has been reported.
     rescaled: Option<Instant>,
@@ -60,6 +61,7 @@ impl Pane {
             text: Text::default(),
             pointer: Pointer::default(),
             frame_callback: FrameCallback::new(surface),
+            keeps_awake: false,
             visibility: Visibility::Hidden,
             postponed: Vec::new(),
             size: window.inner_size(),
@@ -67,11 +69,12 @@ impl Pane {
             rescaled: None,
         };
         pane.report_size(pane.size);
+        pane.report_theme(None);
         if let Ok(position) = window.outer_position() {
             pane.report(EventKind::Moved(position));
         }
         // Wayland names a window's monitor only once it shows.
-        pane.report_refresh_rate(window.current_monitor().or_else(|| window.available_monitors().next()));
+        pane.report_monitor(window.current_monitor().or_else(|| window.available_monitors().next()));
         pane
     }
 
@@ -94,6 +97,12 @@ impl Pane {
             WindowEvent::Moved(position) => self.report(EventKind::Moved(position)),
             WindowEvent::RedrawRequested if self.system.has_frame_callbacks() => self.on_frame_callback(),
             WindowEvent::RedrawRequested => self.report(EventKind::RedrawNeeded),
+            WindowEvent::ThemeChanged(theme) => self.report_theme(Some(theme)),
+            WindowEvent::DroppedFile(path) => {
+                let position =
+                    self.system.pointer_in(&self.window).or(self.pointer.position).unwrap_or_default();
+                self.report(EventKind::FileDropped { path, position });
+            }
             WindowEvent::Focused(focused) => self.on_focus(focused),
             // winit's own keys for a change of focus come from a later moment than the events around them.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.on_key(&event),
@@ -110,8 +119,17 @@ impl Pane {
 
     pub(super) fn grant(&mut self, active: &ActiveEventLoop, wish: Wish) {
         match wish {
-            _ if self.visibility == Visibility::Closed && !matches!(wish, Wish::Grab(_)) => {}
-            Wish::Minimized(_) | Wish::Maximized(_) | Wish::Focus if !self.is_shown() => self.postpone(wish),
+            _ if self.visibility == Visibility::Closed
+                && !matches!(wish, Wish::Grab(_) | Wish::KeepAwake(_)) => {}
+            Wish::Minimized(_)
+            | Wish::Maximized(_)
+            | Wish::Focus
+            | Wish::AlwaysOnTop(_)
+            | Wish::Fullscreen(_)
+                if !self.is_shown() =>
+            {
+                self.postpone(wish)
+            }
             Wish::Title(title) => self.window.set_title(&title),
             Wish::Size(size) => {
                 // Where the client decides its own size, no event follows.
@@ -137,16 +155,21 @@ impl Pane {
                 self.window.set_max_inner_size(limits.max);
             }
             Wish::Resizable(resizable) => self.window.set_resizable(resizable),
-            Wish::Decorated(decorated) => self.window.set_decorations(decorated),
-            Wish::AspectRatio(_)
-            | Wish::AlwaysOnTop(_)
-            | Wish::Icon(_)
-            | Wish::Attention
-            | Wish::Theme(_)
-            | Wish::Fullscreen(_)
-            | Wish::KeepAwake(_)
-            | Wish::Drag(_)
-            | Wish::Menu(_) => {}
+            Wish::Decorated(decorated) => self.set_decorated(decorated),
+            Wish::AlwaysOnTop(on_top) => self.set_always_on_top(on_top),
+            Wish::Icon(icon) => self.set_icon(icon.as_ref()),
+            Wish::Attention => self.window.request_user_attention(Some(UserAttentionType::Informational)),
+            Wish::Theme(theme) => self.set_theme(theme),
+            Wish::Fullscreen(fullscreen) => self.set_fullscreen(fullscreen),
+            Wish::KeepAwake(keep_awake) => {
+                if std::mem::replace(&mut self.keeps_awake, keep_awake) != keep_awake {
+                    self.system.keep_awake(keep_awake);
+                }
+            }
+            Wish::Drag(edge) => self.begin_drag(edge),
+            Wish::Menu(position) => self.window.show_window_menu(position),
+            // No system here has the capability.
+            Wish::AspectRatio(_) => {}
             Wish::Close => self.close(),
             Wish::Cursor(cursor) => self.set_cursor(active, cursor),
             Wish::Grab(grab) => self.set_grab(grab),
@@ -171,9 +194,7 @@ impl Pane {
         }
         // On X11 the window's own copy of its monitor keeps the rate that it had when the window last moved.
         let current = self.window.current_monitor();
-        self.report_refresh_rate(
-            self.window.available_monitors().find(|listed| Some(listed) == current.as_ref()),
-        );
+        self.report_monitor(self.window.available_monitors().find(|listed| Some(listed) == current.as_ref()));
         self.review_locks();
         self.retry_grab();
     }
@@ -229,10 +250,13 @@ impl Pane {
             self.report(EventKind::Minimized(minimized));
         }
         self.report(EventKind::Maximized(self.window.is_maximized()));
+        self.report(EventKind::Fullscreen(self.window.fullscreen().is_some()));
     }
 
-    fn report_refresh_rate(&self, monitor: Option<winit::monitor::MonitorHandle>) {
-        if let Some(rate) = monitor.as_ref().and_then(monitor::refresh_rate) {
+    fn report_monitor(&self, monitor: Option<winit::monitor::MonitorHandle>) {
+        let Some(monitor) = &monitor else { return };
+        self.report(EventKind::EnteredMonitor(monitor::id(monitor)));
+        if let Some(rate) = monitor::refresh_rate(monitor) {
             self.report(EventKind::RefreshRateChanged(rate));
         }
     }

@@ -35,6 +35,7 @@ impl Platform for Visit<'_> {
         let mut attributes = Window::default_attributes()
             .with_title(&options.title)
             .with_inner_size(at_least_one_point(options.size, self.active))
+            .with_transparent(options.transparent)
             .with_visible(false);
         attributes.position = options.position.map(Into::into);
         let window = self
@@ -74,7 +75,7 @@ impl Platform for Visit<'_> {
     }
 
     fn monitors(&self) -> Vec<Monitor> {
-        monitor::all(self.active)
+        monitor::all(self.active, self.thread.connection.system.work_area())
     }
 
     fn translate(&self, press: u32) -> String {

@@ -12,7 +12,7 @@ use crate::{Button, ButtonEvent, Control, Cursor, Delta, EventKind, Grab, WheelU
 #[derive(Default)]
 pub(super) struct Pointer {
     inside: bool,
-    position: Option<PhysicalPosition<f64>>,
+    pub(super) position: Option<PhysicalPosition<f64>>,
     /// One bit for each button that is down.
     buttons: u8,
     grab: Grab,
@@ -51,10 +51,15 @@ impl Pane {
     pub(super) fn on_pointer_left(&mut self) {
         self.pointer.inside = false;
         if self.pointer.buttons != 0 && !self.system.drags_outlast_leaving() {
-            self.pointer.buttons = 0;
-            self.link.report_lost(self.id, |control| matches!(control, Control::Button(_)));
+            self.lose_buttons();
         }
         self.leave_unless_dragging();
+    }
+
+    /// Says whether any was down.
+    pub(super) fn lose_buttons(&mut self) -> bool {
+        self.link.report_lost(self.id, |control| matches!(control, Control::Button(_)));
+        std::mem::take(&mut self.pointer.buttons) != 0
     }
 
     fn leave_unless_dragging(&mut self) {

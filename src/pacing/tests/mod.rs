@@ -76,6 +76,19 @@ fn late_start_empties_the_queue_that_an_overload_filled() {
 }
 
 #[test]
+fn late_start_is_as_late_for_cheap_frames_and_slow_displays() {
+    for (rate, work) in [(60.0, 0.02), (30.0, 0.1)] {
+        let outcome = Display { rate, ..Display::default() }.run(
+            Loop::Paced(Pace::LateStart),
+            Work::Steady(work),
+            1,
+            2000,
+        );
+        assert!(outcome.latency() < 0.2 && outcome.miss_rate() < 0.01, "{outcome}");
+    }
+}
+
+#[test]
 fn late_start_learns_a_latch_and_a_gpu_that_it_cannot_see() {
     let display = Display { latch: 0.007, ..Display::default() };
     let outcome = pooled(display, Loop::Paced(Pace::LateStart), Work::Noisy(0.25));

@@ -82,7 +82,18 @@ struct MacOs;
 impl System for MacOs {
     fn supports(&self, capability: Capability) -> bool {
         use Capability::*;
-        matches!(capability, WindowPosition | HideWindow | Restore | Focus | WarpCursor)
+        matches!(
+            capability,
+            WindowPosition
+                | HideWindow
+                | Restore
+                | Focus
+                | WarpCursor
+                | AlwaysOnTop
+                | SystemTheme
+                | ExclusiveFullscreen
+                | DroppedFiles
+        )
     }
 }
 

@@ -13,7 +13,7 @@ mod x11;
 #[allow(unsafe_code)]
 mod xlib;
 
-use dpi::{Position, Size};
+use dpi::{PhysicalPosition, PhysicalSize, Position, Size};
 use keyboard_types::Modifiers;
 #[cfg(target_os = "macos")]
 use macos as chosen;
@@ -25,6 +25,8 @@ use winit::window::{Window, WindowAttributes};
 pub(super) use self::chosen::connect;
 pub(crate) use self::chosen::host;
 use crate::{Capability, Result, WindowOptions};
+
+pub(super) type Area = (PhysicalPosition<i32>, PhysicalSize<u32>);
 
 /// The defaults are what winit does by itself. Only the event thread passes a window.
 pub(super) trait System: HasDisplayHandle + Send + Sync {
@@ -59,6 +61,19 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
 
     /// Any thread: sends what a renderer has left in the buffer of its connection.
     fn flush_rendering(&self) {}
+
+    /// The part of the whole desktop that panels leave free.
+    fn work_area(&self) -> Option<Area> {
+        None
+    }
+
+    /// Where the pointer is while another program's drag holds it.
+    fn pointer_in(&self, _window: &Window) -> Option<PhysicalPosition<f64>> {
+        None
+    }
+
+    /// Each `true` holds until a `false`.
+    fn keep_awake(&self, _keep_awake: bool) {}
 
     fn has_frame_callbacks(&self) -> bool {
         false

@@ -2,7 +2,7 @@
 //!
 //! A request here fails only when the window or the server is gone, and an event reports either.
 
-use dpi::{Position, Size};
+use dpi::{PhysicalPosition, Position, Size};
 use keyboard_types::Modifiers;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle};
 use winit::event_loop::{EventLoopProxy, OwnedDisplayHandle};
@@ -11,6 +11,7 @@ use winit::window::{Window, WindowAttributes};
 use x11rb::connection::Connection;
 use x11rb::cookie::VoidCookie;
 use x11rb::errors::ConnectionError;
+use x11rb::protocol::screensaver::ConnectionExt as _;
 use x11rb::protocol::xinput::{self, ConnectionExt as _, DeviceClassData, XIEventMask};
 use x11rb::protocol::xproto::{
     AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, PropMode, Screen, UNMAP_NOTIFY_EVENT,
@@ -19,9 +20,9 @@ use x11rb::protocol::xproto::{
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::xcb_ffi::XCBConnection;
 
-use super::System;
 use super::unix::{Attempt, locks_in, with_app_id};
 use super::xlib::Displays;
+use super::{Area, System};
 use crate::backend::winit::thread::Message;
 use crate::error::require;
 use crate::{Capability, Result, WindowOptions};
@@ -70,7 +71,20 @@ impl X11 {
 impl System for X11 {
     fn supports(&self, capability: Capability) -> bool {
         use Capability::*;
-        matches!(capability, WindowPosition | HideWindow | Restore | Focus | WarpCursor | ConfineCursor)
+        matches!(
+            capability,
+            WindowPosition
+                | HideWindow
+                | Restore
+                | Focus
+                | WarpCursor
+                | ConfineCursor
+                | AlwaysOnTop
+                | Icon
+                | ExclusiveFullscreen
+                | KeepAwake
+                | DroppedFiles
+        )
     }
 
     fn is_connected(&self) -> bool {
@@ -122,6 +136,25 @@ impl System for X11 {
     /// softbuffer leaves that to its next frame, which an app on demand may never draw.
     fn flush_rendering(&self) {
         _ = self.displays.rendering.flush();
+    }
+
+    fn work_area(&self) -> Option<Area> {
+        let name = self.server().intern_atom(true, b"_NET_WORKAREA").ok()?.reply().ok()?.atom;
+        let asked = self.server().get_property(false, self.screen().root, name, AtomEnum::CARDINAL, 0, 4);
+        let [x, y, width, height] =
+            asked.ok()?.reply().ok()?.value32()?.collect::<Vec<_>>().try_into().ok()?;
+        Some(((x as i32, y as i32).into(), (width, height).into()))
+    }
+
+    fn pointer_in(&self, window: &Window) -> Option<PhysicalPosition<f64>> {
+        let pointer = self.server().query_pointer(xid(window)).ok()?.reply().ok()?;
+        Some(PhysicalPosition::new(pointer.win_x, pointer.win_y).cast())
+    }
+
+    /// The server counts these for each client, and they hold off DPMS too.
+    fn keep_awake(&self, keep_awake: bool) {
+        send(self.server().screensaver_suspend(keep_awake.into()));
+        _ = self.server().flush();
     }
 
     fn locks(&self) -> Modifiers {
