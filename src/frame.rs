@@ -5,7 +5,7 @@ use std::time::Duration;
 use dpi::PhysicalSize;
 
 use crate::link::Surface;
-use crate::{Event, EventKind, FrameTime, Handle, Input, Interaction, Stats, Window, WindowId};
+use crate::{Event, EventKind, FrameTime, Handle, Input, Interaction, Stats, Window};
 
 /// One turn of the loop: its times, its input, and the windows that it can draw.
 ///
@@ -127,8 +127,8 @@ impl Drawable {
     }
 
     /// The window to draw.
-    pub fn window_id(&self) -> WindowId {
-        self.window.id()
+    pub fn window(&self) -> &Window {
+        &self.window
     }
 
     /// Says that the frame has been presented. It does not block.

@@ -15,6 +15,10 @@ mod gamepad;
 mod handle;
 mod image;
 mod input;
+#[cfg_attr(
+    not(windows),
+    allow(dead_code, reason = "only Win32 has a kick, modal loops and waits for the app")
+)]
 mod link;
 mod monitor;
 mod pacing;

@@ -1,5 +1,6 @@
 //! The one clock that stamps events and frames.
 
+use std::fmt;
 use std::ops::{Add, AddAssign, Sub};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -11,7 +12,7 @@ static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
 /// The real clock is monotonic, starts when the process first uses freewheel, and converts from
 /// [`Instant`]. The clock of a [`Headless`](crate::Headless) app is virtual and starts at zero.
 /// Arithmetic saturates.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Time {
     nanos: u64,
@@ -42,6 +43,12 @@ impl Time {
 
 fn saturating_nanos(duration: Duration) -> u64 {
     duration.as_nanos().try_into().unwrap_or(u64::MAX)
+}
+
+impl fmt::Debug for Time {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_tuple("Time").field(&self.since_start()).finish()
+    }
 }
 
 impl From<Instant> for Time {

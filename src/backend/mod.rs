@@ -96,6 +96,11 @@ pub(crate) trait Platform {
 
 /// The part of a window that any thread may use.
 pub(crate) trait NativeWindow: HasWindowHandle + Send + Sync {
+    /// Whether a renderer can present before the window shows. Metal cannot.
+    fn draws_while_hidden(&self) -> bool {
+        true
+    }
+
     /// Whether each present is answered by [`Link::report_frame_callback`].
     fn has_frame_callbacks(&self) -> bool {
         false

@@ -79,7 +79,6 @@ impl Link {
     }
 
     /// The part of a window at a point of its content.
-    #[cfg(windows)]
     pub(crate) fn part_at(&self, id: WindowId, point: PhysicalPosition<f64>) -> FramePart {
         self.read(|state| state.windows.get(&id).map_or(FramePart::Content, |window| window.part_at(point)))
     }

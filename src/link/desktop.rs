@@ -52,7 +52,6 @@ impl Link {
 
     /// Event thread: the process may be killed once this returns. So it waits until the frame that holds
     /// the news is over, or for [`SAVE_TIMEOUT`].
-    #[cfg_attr(not(windows), expect(dead_code, reason = "only Windows tells a window of a log-off"))]
     pub(crate) fn end_session(&self) {
         let deadline = self.now() + SAVE_TIMEOUT;
         if self.announce_session_end() {

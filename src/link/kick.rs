@@ -84,7 +84,6 @@ impl Link {
     }
 
     /// Event thread: the kick is due. It is answered when `drain` has reported all that was queued.
-    #[cfg_attr(not(any(windows, test)), expect(dead_code, reason = "only Win32 can wait selectively"))]
     pub(crate) fn answer_kick(&self, drain: impl FnOnce()) {
         let ticket = self.read(|state| state.kick.asked);
         drain();
@@ -95,7 +94,6 @@ impl Link {
     }
 
     /// Event thread: until when it may leave pointer motion in the system's queue.
-    #[cfg_attr(not(any(windows, test)), expect(dead_code, reason = "only Win32 can wait selectively"))]
     pub(crate) fn doze_until(&self, now: Time) -> Option<Time> {
         self.read(|state| {
             let kick = &state.kick;

@@ -28,7 +28,6 @@ impl Link {
     }
 
     /// The modifiers after everything reported so far.
-    #[cfg(windows)]
     pub(crate) fn modifiers(&self) -> crate::Modifiers {
         self.read(|state| state.input.modifiers())
     }
@@ -56,7 +55,6 @@ impl Link {
 
     /// Event thread: holds up a step of the user's resize until the app has a frame of that size, or
     /// for [`STEP_TIMEOUT`]. The bell serves sent messages meanwhile, since renderers send them.
-    #[cfg_attr(not(any(windows, loom)), expect(dead_code, reason = "only Win32 can hold up a resize"))]
     pub(crate) fn await_resized_frame(&self, id: WindowId) {
         let begun = self.update(|state| {
             let begun = state.resize_wait.is_none() && state.holds_resize(id);

@@ -59,7 +59,6 @@ impl Link {
     }
 
     /// Whether the app has ever presented to this window.
-    #[cfg_attr(not(windows), expect(dead_code, reason = "only Win32 paints a background"))]
     pub(crate) fn has_drawn(&self, id: WindowId) -> bool {
         self.read(|state| state.windows.get(&id).is_some_and(|window| window.handshake.has_drawn()))
     }

@@ -63,7 +63,11 @@ impl Window {
         if let Some(hook) = options.before_show {
             window.link().while_away(|| hook(&window));
         }
-        window.link().reveal(platform, window.id(), options.showing)?;
+        let showing = match options.showing {
+            Showing::WithFirstFrame if !window.native().draws_while_hidden() => Showing::AtOnce,
+            showing => showing,
+        };
+        window.link().reveal(platform, window.id(), showing)?;
         Ok(window)
     }
 

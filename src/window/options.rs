@@ -155,7 +155,8 @@ impl WindowOptions {
     }
 
     /// Shows the window only when its first frame has been [presented](crate::Drawable::presented), so
-    /// that a slow start shows no empty window. It is drawable meanwhile.
+    /// that a slow start shows no empty window. It is drawable meanwhile. On macOS, where nothing can be
+    /// presented to a hidden window, it shows at once.
     pub fn show_with_first_frame(self) -> Self {
         Self { showing: Showing::WithFirstFrame, ..self }
     }

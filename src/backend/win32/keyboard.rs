@@ -32,14 +32,26 @@ struct Down {
     virtual_key: VIRTUAL_KEY,
 }
 
+impl Down {
+    fn is_shift(&self) -> bool {
+        matches!(self.virtual_key, VK_LSHIFT | VK_RSHIFT)
+    }
+}
+
 pub(super) struct Keyboard {
     down: RefCell<Vec<Down>>,
+    /// Both Shifts have been down since the last time that neither was.
+    both_shifts: Cell<bool>,
     meanings: Meanings,
 }
 
 impl Keyboard {
     pub(super) fn new() -> Self {
-        Self { down: RefCell::new(Vec::with_capacity(32)), meanings: Meanings::new() }
+        Self {
+            down: RefCell::new(Vec::with_capacity(32)),
+            both_shifts: Cell::new(false),
+            meanings: Meanings::new(),
+        }
     }
 
     fn holds(&self, chosen: impl Fn(&Down) -> bool) -> bool {
@@ -139,6 +151,9 @@ impl EventThread {
 
     fn hold(&self, down: Down, synthetic: bool) {
         if !self.keyboard.holds(|other| other.code == down.code) {
+            if down.is_shift() {
+                self.keyboard.both_shifts.set(self.keyboard.holds(Down::is_shift));
+            }
             self.keyboard.down.borrow_mut().push(down);
             self.keep_watching_keys();
         }
@@ -189,7 +204,10 @@ impl EventThread {
     /// After a drain: Windows sends one release for two Shifts, and none for a Windows key that opened
     /// something.
     pub(super) fn release_stuck_keys(&self) {
-        let unreliable = |down: &Down| matches!(down.virtual_key, VK_LSHIFT | VK_RSHIFT | VK_LWIN | VK_RWIN);
+        let unreliable = |down: &Down| {
+            matches!(down.virtual_key, VK_LWIN | VK_RWIN)
+                || (down.is_shift() && self.keyboard.both_shifts.get())
+        };
         // In this order, so that a release which is merely on its way is found in the queue.
         self.release(
             |down| unreliable(down) && !is_really_down(down.virtual_key) && queued(QS_KEY) == 0,

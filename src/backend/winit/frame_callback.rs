@@ -38,6 +38,10 @@ impl Surface {
 }
 
 impl NativeWindow for Surface {
+    fn draws_while_hidden(&self) -> bool {
+        !cfg!(target_os = "macos")
+    }
+
     fn has_frame_callbacks(&self) -> bool {
         self.connection.system.has_frame_callbacks() && !self.blank.load(Ordering::Relaxed)
     }
