@@ -51,3 +51,10 @@ pub use cursor_icon::CursorIcon;
 pub use dpi::{self, LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize};
 pub use keyboard_types::{Code, Modifiers, NamedKey};
 pub use raw_window_handle;
+
+/// The programs in the guides are tests too.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/input.md")]
+#[doc = include_str!("../docs/pacing.md")]
+#[doc = include_str!("../docs/windows.md")]
+mod guides {}
