@@ -81,3 +81,14 @@ impl Fullscreen {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_monitor_that_is_no_longer_listed_is_refused() {
+        let refused = Fullscreen::Borderless(Some(MonitorId(7))).check(&[]);
+        assert!(refused.unwrap_err().to_string().contains("no longer connected"));
+    }
+}

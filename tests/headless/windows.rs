@@ -118,6 +118,26 @@ fn after_the_display_goes_queued_input_arrives_and_then_every_call_fails() {
 }
 
 #[test]
+fn the_screen_is_kept_awake_only_while_the_window_shows() {
+    let (_app, desktop, window) = start();
+    window.set_keep_awake(true).unwrap();
+    for minimized in [false, true, false] {
+        desktop.inject(&window, EventKind::Minimized(minimized));
+        assert_eq!(desktop.windows()[0].keeps_awake, !minimized);
+    }
+}
+
+#[test]
+fn a_log_off_cuts_the_sleep_short_and_is_told_once() {
+    let (mut app, desktop, window) = start();
+    let soon = app.handle().now() + crate::millis(1);
+    (0..2).for_each(|_| desktop.inject_at(soon, &window, EventKind::SessionEnding));
+    let expected = freewheel::Event { time: soon, window: None, kind: EventKind::SessionEnding };
+    let frame = app.next_frame().unwrap();
+    assert_eq!((frame.time().start, frame.events()), (soon, &[expected][..]));
+}
+
+#[test]
 fn closures_cannot_pile_up_without_bound() {
     let (app, _desktop, _window) = start();
     let posted = (0..200_000).take_while(|_| app.handle().post_to_event_thread(|| ()).is_ok()).count();

@@ -6,6 +6,7 @@
 mod support;
 
 mod child;
+mod desktop;
 mod display;
 mod examples;
 mod frames;

@@ -1,5 +1,5 @@
 //! What the test suites share.
-#![allow(dead_code, reason = "each suite uses its own part")]
+#![allow(dead_code, unused_imports, reason = "each suite uses its own part")]
 
 mod log;
 mod stage;

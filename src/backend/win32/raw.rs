@@ -174,7 +174,9 @@ impl EventThread {
         REGISTRATION.set(pane.hwnd, on, || {
             // SAFETY: there is one device, of the stated size.
             if unsafe { RegisterRawInputDevices(&mouse, 1, size_of_val(&mouse) as u32) } == 0 {
-                tracing::warn!("{}", super::last_error("register for raw mouse input"));
+                pane.report(EventKind::Refused(
+                    super::last_error("register for raw mouse input").to_string(),
+                ));
             }
         });
     }

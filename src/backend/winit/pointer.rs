@@ -126,7 +126,9 @@ impl Pane {
                     hotspot.y,
                 ) {
                     Ok(source) => self.window.set_cursor(active.create_custom_cursor(source)),
-                    Err(error) => tracing::warn!("could not make a cursor: {error}"),
+                    Err(error) => {
+                        self.report(EventKind::Refused(format!("could not make a cursor: {error}")))
+                    }
                 }
             }
             Cursor::Hidden => {}
@@ -165,7 +167,7 @@ impl Pane {
         }
         self.pointer.refused = matches!(outcome, Err(ExternalError::Os(_)));
         if let Err(ExternalError::NotSupported(_)) = outcome {
-            tracing::warn!("this compositor cannot hold the cursor");
+            self.report(EventKind::Refused("this compositor cannot hold the cursor".into()));
         }
     }
 
@@ -176,7 +178,7 @@ impl Pane {
         match self.window.set_cursor_position(position) {
             // A lock may follow before the system reports the move.
             Ok(()) => self.pointer.position = Some(position),
-            Err(error) => tracing::warn!("could not move the cursor: {error}"),
+            Err(error) => self.report(EventKind::Refused(format!("could not move the cursor: {error}"))),
         }
     }
 }
