@@ -55,7 +55,7 @@ impl Work {
             Self::Noisy(mean) => mean * (0.2 * noise).exp(),
             Self::Spiky(mean) => mean * (0.2 * noise).exp() * if spike { 4.0 } else { 1.0 },
             Self::Recovering => (if frame < 300 { 1.3 } else { 0.25 }) * (0.2 * noise).exp(),
-            Self::Stepped => (if frame / 500 % 2 == 0 { 0.2 } else { 0.6 }) * (0.2 * noise).exp(),
+            Self::Stepped => (if (frame / 500).is_multiple_of(2) { 0.2 } else { 0.6 }) * (0.2 * noise).exp(),
         }
     }
 }

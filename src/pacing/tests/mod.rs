@@ -98,14 +98,14 @@ fn late_start_learns_a_latch_and_a_gpu_that_it_cannot_see() {
 
 #[test]
 fn the_default_pace_adds_no_miss_to_a_renderer_that_blocks_on_vsync() {
-    for queue in 1..=3 {
+    for (queue, seed) in (1..=3).zip(SEEDS) {
         for (clock_error, variable) in
             [(0.0, false), (1e-4, false), (-1e-4, false), (0.005, false), (-0.005, false), (0.0, true)]
         {
             for work in [Work::Noisy(0.25), Work::Noisy(0.8), Work::Spiky(0.5), Work::Stepped] {
                 let display = Display { queue, clock_error, variable, ..Display::default() };
                 let [alone, paced] = [Loop::Blocked, Loop::Paced(Pace::Display)]
-                    .map(|pace| display.run(pace, work, SEEDS[queue], 3000));
+                    .map(|pace| display.run(pace, work, seed, 3000));
                 assert!(paced.misses <= alone.misses, "{display:?} {work:?}: {paced} against {alone}");
             }
         }
