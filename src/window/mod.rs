@@ -59,6 +59,10 @@ impl Window {
         let registration = handle.link().register();
         let native = platform.create_window(registration.id, &options)?;
         let window = Self(Arc::new(Parts { native, registration, _owner: options.owner.clone(), handle }));
+        if options.before_show.is_some() {
+            // Granted after the hook, so that a menu bar does not take its room from the content.
+            window.set_size(options.size)?;
+        }
         options.dress(&window)?;
         if let Some(hook) = options.before_show {
             window.link().while_away(|| hook(&window));
