@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 const RETRY_PERIOD: Duration = Duration::from_millis(500);
 
 /// Short enough that a retry costs less than a frame.
-pub(super) const RETRY_INTERVAL: Duration = Duration::from_millis(5);
+const RETRY_INTERVAL: Duration = Duration::from_millis(5);
 
 /// A system's clipboard. Its calls may block for ever.
 pub(super) trait Board {
@@ -66,7 +66,7 @@ impl Clerk {
     }
 
     /// Starts the thread, unless it is running.
-    pub(super) fn start(&self) -> io::Result<Inbox> {
+    fn start(&self) -> io::Result<Inbox> {
         let mut current = self.lock();
         if let Some(inbox) = &*current {
             return Ok(Arc::clone(inbox));
@@ -74,7 +74,7 @@ impl Clerk {
         let (inbox, requests) = mpsc::channel::<Request>();
         let open = Arc::clone(&self.open);
         thread::Builder::new().name("freewheel clipboard".into()).spawn(move || {
-            let mut kept = open().ok();
+            let mut kept = None;
             for request in requests {
                 match kept.take().map_or_else(&*open, Ok) {
                     Ok(board) => request(Ok(&mut **kept.insert(board))),

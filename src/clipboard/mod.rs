@@ -34,8 +34,8 @@ impl Handle {
     /// feature.
     ///
     /// Any thread may call it. It waits for the program that copied the text, for at most two seconds.
-    /// Line ends arrive as that program wrote them, except on Wayland, where they may become `\n`. A
-    /// [`Headless`](crate::Headless) app has a clipboard of its own, in memory.
+    /// Line ends arrive as that program wrote them. A [`Headless`](crate::Headless) app
+    /// has a clipboard of its own, in memory.
     ///
     /// # Errors
     /// [`Error::Os`], whose cause has one of these kinds if it is worth trying again later:
