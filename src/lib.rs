@@ -54,6 +54,8 @@ pub use raw_window_handle;
 
 /// The programs in the guides are tests too.
 #[cfg(doctest)]
+#[doc = include_str!("../docs/from-sdl-glfw.md")]
+#[doc = include_str!("../docs/from-winit.md")]
 #[doc = include_str!("../docs/input.md")]
 #[doc = include_str!("../docs/pacing.md")]
 #[doc = include_str!("../docs/windows.md")]
