@@ -5,7 +5,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod child;
+use support::child;
+
 mod desktop;
 mod display;
 mod examples;

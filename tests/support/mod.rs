@@ -1,6 +1,7 @@
 //! What the test suites share.
 #![allow(dead_code, unused_imports, reason = "each suite uses its own part")]
 
+pub mod child;
 mod log;
 mod stage;
 mod user;

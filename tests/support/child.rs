@@ -49,6 +49,12 @@ impl Program {
         wait_until(&format!("the program to print {text}"), || self.printed().contains(text));
     }
 
+    #[cfg(unix)]
+    pub fn signal(&self, signal: i32) {
+        // SAFETY: it takes no pointer, and the child has not been reaped, so the id is still its own.
+        unsafe { libc::kill(self.child.id() as i32, signal) };
+    }
+
     /// Waits for its end.
     #[track_caller]
     pub fn finish(mut self) -> (ExitStatus, String) {
@@ -70,8 +76,10 @@ impl Drop for Program {
     fn drop(&mut self) {
         if let Ok(None) = self.child.try_wait() {
             // Not `kill`, after which a server would leave its socket behind.
-            // SAFETY: it takes no pointer, and the child has not been reaped, so the id is still its own.
-            unsafe { libc::kill(self.child.id() as i32, libc::SIGTERM) };
+            #[cfg(unix)]
+            [libc::SIGTERM, libc::SIGCONT].into_iter().for_each(|signal| self.signal(signal));
+            #[cfg(windows)]
+            let _ = self.child.kill();
             _ = self.child.wait();
         }
         if thread::panicking() {
