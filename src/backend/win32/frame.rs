@@ -100,6 +100,34 @@ impl Pane {
         })
     }
 
+    /// `DefWindowProc` opens the window's menu only for a title that lies outside the content.
+    pub(super) fn is_right_click_on_own_title(&self, message: Message) -> bool {
+        matches!((message.id, message.wparam as u32), (WM_NCRBUTTONDOWN..=WM_NCRBUTTONDBLCLK, HTCAPTION))
+            && self.link.part_at(self.id, self.in_content(message.point())) == FramePart::Title
+    }
+
+    /// Opens the window's menu at a point of the desktop, and returns when it closes.
+    pub(super) fn show_system_menu(&self, PhysicalPosition { x, y }: PhysicalPosition<i32>) {
+        // SAFETY: it takes only a handle.
+        let menu = unsafe { GetSystemMenu(self.hwnd, 0) };
+        let (maximized, sizable) =
+            (self.is_maximized(), !self.is_maximized() && !self.frame.fixed_size.get());
+        for (item, on) in
+            [(SC_RESTORE, maximized), (SC_MOVE, !maximized), (SC_SIZE, sizable), (SC_MAXIMIZE, sizable)]
+        {
+            // SAFETY: it takes only a handle.
+            unsafe { EnableMenuItem(menu, item, if on { MF_ENABLED } else { MF_GRAYED }) };
+        }
+        // SAFETY: the last argument is unused.
+        let chosen = unsafe {
+            TrackPopupMenu(menu, TPM_RETURNCMD | TPM_RIGHTBUTTON, x, y, 0, self.hwnd, std::ptr::null())
+        };
+        if chosen != 0 {
+            // SAFETY: the message carries no pointer.
+            unsafe { PostMessageW(self.hwnd, WM_SYSCOMMAND, chosen as usize, 0) };
+        }
+    }
+
     /// Turns a press on the content into one on the frame, if the button is still down.
     pub(super) fn begin_drag(&self, edge: Option<Edge>) {
         if self.pointer.captured.get() {

@@ -15,6 +15,12 @@ impl EventThread {
     pub(super) fn on_frame_button(&self, pane: &Pane, message: Message) -> LRESULT {
         match pane.as_content_message(message) {
             Some(message) => self.on_button(pane, message),
+            None if pane.is_right_click_on_own_title(message) => {
+                if message.id == WM_NCRBUTTONUP {
+                    pane.show_system_menu(message.point().cast());
+                }
+                0
+            }
             None => self.run_modal(pane, message, message.frame_interaction()),
         }
     }

@@ -117,7 +117,7 @@ impl EventThread {
             Wish::Fullscreen(fullscreen) => pane.set_fullscreen(fullscreen),
             Wish::KeepAwake(keep_awake) => self.set_keep_awake(pane, keep_awake),
             Wish::Drag(edge) => pane.begin_drag(edge),
-            // Windows takes a click on a title region for one on the title, and opens the menu itself.
+            // A click on a title region arrives as one on the frame, and opens the menu there.
             Wish::Menu(_) => {}
             Wish::Close => {
                 pane.closed.set(true);
