@@ -1,5 +1,6 @@
 //! The app's side of the kick: when to send it, and how long to wait for the answer.
 
+use std::mem;
 use std::time::Duration;
 
 use crate::link::Link;
@@ -10,6 +11,10 @@ use crate::{Capability, Pace, Result, Stats, Time};
 /// a quarter of the period instead.
 const PATIENCE: Duration = Duration::from_millis(2);
 
+/// A sleep this long lets a listening event thread catch up by itself. Frames closer together than this
+/// do not wait for a kick, whose round trip would outweigh them.
+const MOMENT: Duration = Duration::from_millis(1);
+
 /// The share of kicks that should be answered by the time the frame starts.
 const PUNCTUAL: f64 = 0.9;
 
@@ -18,6 +23,10 @@ pub(super) struct Fetch {
     enabled: bool,
     /// The coming frame's kick has been set.
     kicked: bool,
+    /// The coming frame slept with no kick, since the event thread was listening.
+    spared: bool,
+    last_frame: Time,
+    last_fetch: Time,
     round_trips: Recent<32>,
     /// Gamepads have a thread of their own, which is kicked alongside.
     #[cfg(feature = "gamepad")]
@@ -29,6 +38,9 @@ impl Fetch {
         Self {
             enabled: link.backend.supports(Capability::Kick),
             kicked: false,
+            spared: false,
+            last_frame: Time::ZERO,
+            last_fetch: Time::ZERO,
             round_trips: Recent::default(),
             #[cfg(feature = "gamepad")]
             gamepads: None,
@@ -49,7 +61,8 @@ impl Fetch {
 
     /// Sets the kick so that it is answered just as the sleep for `plan` ends.
     pub(super) fn kick_ahead(&mut self, link: &Link, plan: &Plan, now: Time) {
-        if self.enabled && plan.start > now {
+        self.spared = self.enabled && plan.start > now + MOMENT && !link.may_be_dozing(now);
+        if self.enabled && plan.start > now && !self.spared {
             let lead = self.round_trips.quantile(PUNCTUAL).unwrap_or_default().min(patience(plan));
             self.kicked = link.kick((plan.start - lead).max(now));
         }
@@ -74,13 +87,21 @@ impl Fetch {
     }
 
     fn collect_events(&mut self, link: &Link, plan: &Plan, stats: &mut Stats) -> Result<()> {
-        let kicked = std::mem::take(&mut self.kicked);
+        let (kicked, spared) = (mem::take(&mut self.kicked), mem::take(&mut self.spared));
         (stats.input_wait, stats.input_age) = (Duration::ZERO, Duration::ZERO);
-        // An app that slept on demand had an event thread that was taking everything as it came.
-        if !self.enabled || (!kicked && plan.pace() == Pace::OnDemand) {
+        let began = link.now();
+        let hasty = began - mem::replace(&mut self.last_frame, began) < MOMENT;
+        // An app that slept on demand also had an event thread that was taking everything as it came.
+        let listening = || plan.pace() == Pace::OnDemand || ((spared || hasty) && !link.may_be_dozing(began));
+        if !self.enabled || (!kicked && listening()) {
             return Ok(());
         }
-        let began = link.now();
+        if hasty && !kicked {
+            if began - self.last_fetch >= MOMENT && link.kick(began) {
+                self.last_fetch = began;
+            }
+            return Ok(());
+        }
         let collected = link.collect(kicked, patience(plan))?;
         let now = link.now();
         stats.input_wait = now - began;

@@ -135,9 +135,11 @@ impl App {
     /// Starts a frame now, without sleeping for the pace.
     ///
     /// The frame holds all input that the system had before the [kick](Self::kick), which this makes
-    /// unless you have, or unless the last one is under half a millisecond old. It waits for the answer
-    /// for at most two milliseconds, and not at all while the event thread is in a modal loop. Input
-    /// that misses a frame follows in order.
+    /// unless you have. It waits for the answer for at most two milliseconds, and not at all while the
+    /// event thread is in a modal loop. Input that misses a frame follows in order.
+    ///
+    /// Frames under a millisecond apart wait only for a kick of yours, and otherwise get their input
+    /// within about a millisecond.
     ///
     /// # Errors
     /// As [`next_frame`](Self::next_frame).

@@ -68,7 +68,7 @@ impl Schedule {
             if let Some(fetch) = &mut fetch {
                 fetch.kick_ahead(link, &plan, now);
             }
-            if !self.sleep_until(link, plan.start)? && link.pace_changed() {
+            if !self.sleep_until(link, &plan)? && link.pace_changed() {
                 continue;
             }
             stats.wake_lateness = link.now() - plan.start.max(now);
@@ -141,13 +141,15 @@ impl Schedule {
     }
 
     /// Returns `false` if the sleep was cut short.
-    fn sleep_until(&mut self, link: &Link, deadline: Time) -> Result<bool> {
-        let spin = self.spin && link.backend.is_real();
-        self.sleeper.sleep(
-            deadline,
-            spin,
-            || link.now(),
-            |alarm| Ok(!link.wait(Awaited::Interruption, Some(alarm))?),
-        )
+    fn sleep_until(&mut self, link: &Link, plan: &Plan) -> Result<bool> {
+        let wait = |alarm| {
+            if !link.wait(Awaited::Interruption, Some(alarm))? {
+                return Ok(true);
+            }
+            // The display could not show a resize any sooner, so within a refresh the frames stay even.
+            Ok(plan.start - link.now() <= plan.refresh_period()
+                && !link.wait(Awaited::NewPace, Some(alarm))?)
+        };
+        self.sleeper.sleep(plan.start, self.spin && link.backend.is_real(), || link.now(), wait)
     }
 }

@@ -177,7 +177,7 @@ impl Link {
     }
 
     pub(crate) fn pace_changed(&self) -> bool {
-        self.read(|state| state.frames.pace_changed && !state.frames.hurry)
+        self.read(|state| state.frames.pace_changed)
     }
 
     /// How many resize steps there have been, and how many of them waited in vain.

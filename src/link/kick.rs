@@ -3,7 +3,7 @@
 //! A thread that wakes for every report of a fast mouse spends its time on input that nobody will read
 //! until the next frame. So while frames flow the event thread dozes through pointer motion, which lets
 //! the system merge it, and fetches it when kicked. A paced loop sets the kick for just before its sleep
-//! ends, so the answer is usually there when it wakes.
+//! ends, so the answer is usually there when it wakes. While the mouse is still, nobody dozes or kicks.
 //!
 //! The drawback is that a frame now depends on another thread. Three rules keep that harmless: the wait
 //! is bounded, it is skipped while the event thread is known to be away in a modal loop, and after one
@@ -17,8 +17,8 @@ use crate::{Result, Time};
 /// How long the event thread dozes with no kick, so how far a stalled app can delay motion and hovering.
 const DOZE_LIMIT: Duration = Duration::from_millis(50);
 
-/// Frames this close together share a kick, whose round trip would otherwise outweigh the frames.
-const SHARED_WITHIN: Duration = Duration::from_micros(500);
+/// After this long without motion there is nothing to doze through, and frames stop kicking.
+const STILL: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Default)]
 pub(super) struct Kick {
@@ -27,11 +27,16 @@ pub(super) struct Kick {
     due: Time,
     answered_at: Time,
     given_up: bool,
+    pub(super) last_motion: Option<Time>,
 }
 
 impl Kick {
     pub(super) fn is_answered(&self) -> bool {
         self.answered == self.asked
+    }
+
+    fn saw_motion_since(&self, time: Time) -> bool {
+        self.last_motion.is_some_and(|last| last >= time)
     }
 
     fn ask(&mut self, due: Time, now: Time) -> bool {
@@ -64,13 +69,15 @@ impl Link {
         asked
     }
 
+    /// Whether the event thread may be dozing. If not, it is taking all input as it comes.
+    pub(crate) fn may_be_dozing(&self, now: Time) -> bool {
+        self.read(|state| state.kick.saw_motion_since(now - STILL - DOZE_LIMIT))
+    }
+
     /// Waits at most `patience` for this frame's kick, making it first unless the app has `kicked`.
     pub(crate) fn collect(&self, kicked: bool, patience: Duration) -> Result<Collected> {
         let now = self.now();
-        let (covered, given_up) = self.read(|state| {
-            let Kick { asked, due, given_up, .. } = state.kick;
-            (asked > 0 && due <= now && (kicked || now - due < SHARED_WITHIN), given_up)
-        });
+        let (covered, given_up) = self.read(|state| (kicked && state.kick.due <= now, state.kick.given_up));
         if !covered && !self.kick(now) {
             return Ok(Collected::default());
         }
@@ -97,7 +104,8 @@ impl Link {
     pub(crate) fn doze_until(&self, now: Time) -> Option<Time> {
         self.read(|state| {
             let kick = &state.kick;
-            let expected = !kick.is_answered() || state.frames.are_flowing();
+            let expected =
+                kick.saw_motion_since(now - STILL) && (!kick.is_answered() || state.frames.are_flowing());
             let until = kick.due + DOZE_LIMIT;
             (kick.asked > 0 && expected && kick.due < now + DOZE_LIMIT && now < until).then_some(until)
         })

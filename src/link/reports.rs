@@ -83,6 +83,9 @@ impl Link {
 impl State {
     fn report(&mut self, time: Time, id: WindowId, fact: EventKind) {
         let Some(window) = self.windows.get_mut(&id).filter(|window| !window.latest.closed) else { return };
+        if matches!(fact, EventKind::RawMotion(_) | EventKind::PointerMoved(_)) {
+            self.kick.last_motion = Some(time);
+        }
         // Motion comes by the thousand and changes nothing else, so it takes the short way.
         match fact {
             EventKind::RawMotion(_) if !window.granted.raw => {}

@@ -16,6 +16,8 @@ use crate::{Error, Monitor, Result, WindowId};
 pub(crate) enum Awaited {
     /// A reason to cut the pacing sleep short: a resize that needs a frame, or a new pace.
     Interruption,
+    /// The second of those alone.
+    NewPace,
     /// A reason to run a frame on demand, or to think again about when.
     Work,
     /// The answer to the kick, or news that none will come soon.
@@ -84,6 +86,7 @@ impl State {
         self.failure.is_some()
             || match awaited {
                 Awaited::Interruption => self.frames.hurry || self.frames.pace_changed,
+                Awaited::NewPace => self.frames.pace_changed,
                 Awaited::Work => self.has_work() || self.frames.pace_changed || self.frames.alarms_changed,
                 Awaited::Answer => self.kick.is_answered() || self.away > 0,
                 Awaited::Room => self.frames.has_room(),

@@ -64,9 +64,13 @@ impl Plan {
         matches!(self.pace(), Pace::Display | Pace::Present | Pace::LateStart)
     }
 
+    pub(crate) fn refresh_period(&self) -> Duration {
+        Duration::from_secs_f64(self.conditions.refresh_period())
+    }
+
     /// The time between frames, or between refreshes if frames are not paced.
     pub(crate) fn period(&self) -> Duration {
-        Duration::from_secs_f64(self.period.unwrap_or_else(|| self.conditions.refresh_period()))
+        self.period.map_or_else(|| self.refresh_period(), Duration::from_secs_f64)
     }
 }
 

@@ -11,6 +11,9 @@ use crate::Time;
 /// The share of waits that the spin should rescue. The rest are preemptions, which no spin prevents.
 const COVERAGE: f64 = 0.9;
 
+/// A timer's own lateness stays within this many times its median. A longer tail is preemption too.
+const MAX_SPREAD: u32 = 2;
+
 /// Windows' high-resolution timers run up to about 0.7 ms late. Lateness beyond this is load, which
 /// spinning would make worse.
 const MAX_SPIN: Duration = Duration::from_millis(1);
@@ -34,8 +37,8 @@ impl Sleeper {
         if now() >= deadline {
             return Ok(true);
         }
-        let margin = self.lateness.quantile(COVERAGE).filter(|_| spin).unwrap_or_default();
-        let alarm = deadline - margin.min(MAX_SPIN);
+        let lateness = |share| self.lateness.quantile(share).filter(|_| spin).unwrap_or_default();
+        let alarm = deadline - lateness(COVERAGE).min(lateness(0.5) * MAX_SPREAD).min(MAX_SPIN);
         if now() < alarm {
             if !wait(alarm)? {
                 return Ok(false);

@@ -120,6 +120,10 @@ fn a_step_of_the_users_resize_cuts_the_sleep_short_and_leaves_the_next_deadline(
         (millis(300), size)
     );
     assert_eq!(app.next_frame().unwrap().time().start.since_start(), millis(1000));
+
+    // With a frame due within a refresh anyway, the frames stay even.
+    desktop.inject_at(Time::ZERO + millis(1990), &window, EventKind::Resized { size, scale: 2.0 });
+    assert_eq!(app.next_frame().unwrap().time().start.since_start(), millis(2000));
 }
 
 #[test]

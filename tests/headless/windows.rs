@@ -130,6 +130,7 @@ fn the_screen_is_kept_awake_only_while_the_window_shows() {
 #[test]
 fn a_log_off_cuts_the_sleep_short_and_is_told_once() {
     let (mut app, desktop, window) = start();
+    app.handle().set_pace(freewheel::Pace::Rate(1.0)).unwrap();
     let soon = app.handle().now() + crate::millis(1);
     (0..2).for_each(|_| desktop.inject_at(soon, &window, EventKind::SessionEnding));
     let expected = freewheel::Event { time: soon, window: None, kind: EventKind::SessionEnding };

@@ -19,7 +19,7 @@ use super::window::Pane;
 use crate::input::Stroke;
 use crate::{EventKind, Key, KeyEvent, WindowId};
 
-/// How often held keys are checked during a modal loop: about once a frame.
+/// How often keys are checked whose release may not come: about once a frame.
 const WATCH_INTERVAL: Duration = Duration::from_millis(10);
 
 /// A key that we have reported as down.
@@ -201,16 +201,15 @@ impl EventThread {
         pane.report(EventKind::LayoutChanged);
     }
 
-    /// After a drain: Windows sends one release for two Shifts, and none for a Windows key that opened
-    /// something.
-    pub(super) fn release_stuck_keys(&self) {
-        let unreliable = |down: &Down| {
-            matches!(down.virtual_key, VK_LWIN | VK_RWIN)
-                || (down.is_shift() && self.keyboard.both_shifts.get())
-        };
+    /// Windows sends one release for two Shifts, and none for a Windows key that opened something.
+    fn is_unreliable(&self, down: &Down) -> bool {
+        matches!(down.virtual_key, VK_LWIN | VK_RWIN) || (down.is_shift() && self.keyboard.both_shifts.get())
+    }
+
+    fn release_stuck_keys(&self) {
         // In this order, so that a release which is merely on its way is found in the queue.
         self.release(
-            |down| unreliable(down) && !is_really_down(down.virtual_key) && queued(QS_KEY) == 0,
+            |down| self.is_unreliable(down) && !is_really_down(down.virtual_key) && queued(QS_KEY) == 0,
             true,
         );
     }
@@ -222,13 +221,15 @@ impl EventThread {
 
     pub(super) fn watch_keys(&self) {
         if self.modal_depth.get() > 0 {
-            self.release_lifted_keys();
-            self.keep_watching_keys();
+            self.release_lifted_keys()
+        } else {
+            self.release_stuck_keys()
         }
+        self.keep_watching_keys();
     }
 
     pub(super) fn keep_watching_keys(&self) {
-        if self.modal_depth.get() > 0 && self.keyboard.holds(|_| true) {
+        if self.keyboard.holds(|down| self.modal_depth.get() > 0 || self.is_unreliable(down)) {
             self.reminder.set(WATCH_INTERVAL);
         }
     }

@@ -42,14 +42,15 @@ impl EventThread {
             match wait_for(&[self.kick.raw()], timeout, mask, flags) {
                 WAIT_FAILED => return Err(last_error("wait for messages")),
                 WAIT_OBJECT_0 => {
-                    self.link.answer_kick(|| _ = self.drain(true));
+                    self.link.answer_kick(|| _ = self.drain());
                     fruitless = false;
                 }
                 // The wait can end for a reason outside its mask. That is no cause to fetch motion.
                 woke if woke == WAIT_OBJECT_0 + 1 && mask != EVERYTHING && queued(mask) == 0 => {
-                    serve_sent_messages()
+                    serve_sent_messages();
+                    fruitless = false;
                 }
-                _ => fruitless = self.drain(false) == 0,
+                _ => fruitless = self.drain() == 0,
             }
         }
         Ok(())
@@ -57,7 +58,7 @@ impl EventThread {
 
     /// Dispatches all that was queued when it began, and says how many messages that was. It ends even
     /// if more keep coming.
-    fn drain(&self, kicked: bool) -> u32 {
+    fn drain(&self) -> u32 {
         let bulk = self.raw.bulk_target();
         let (mut count, mut moves_in_a_row) = (0, 0);
         while let Some(message) = self.retrieve(bulk.as_deref()) {
@@ -75,11 +76,7 @@ impl EventThread {
                 break;
             }
         }
-        // Looking at the queue marks its messages as seen, which must not precede a wait for new ones.
-        if kicked || count > 0 {
-            self.release_stuck_keys();
-            self.raw.forget_overdue_messages();
-        }
+        self.raw.forget_overdue_messages();
         count
     }
 
