@@ -65,7 +65,7 @@ impl Headless {
         self.world.schedule(&self.link, time, window.id(), Happening::Event(event));
     }
 
-    /// Presses a key or button. A key types its character while text input is on.
+    /// Presses a key or button. A key types its character while text input is on and Ctrl is up.
     ///
     /// # Panics
     /// For a button of [any gamepad](Control::AnyGamepad), which goes to the oldest, if there is none.

@@ -57,6 +57,7 @@ struct Desk {
     script: VecDeque<(Time, WindowId, Happening)>,
     focus: Option<WindowId>,
     shifts: [bool; 2],
+    controls: [bool; 2],
     patience: Option<Duration>,
     /// Some thread is acting as the event thread.
     serving: bool,
@@ -209,10 +210,14 @@ impl Visit<'_> {
         if let Some(side) = [Code::ShiftLeft, Code::ShiftRight].iter().position(|shift| *shift == code) {
             desk.shifts[side] = pressed;
         }
+        if let Some(side) = [Code::ControlLeft, Code::ControlRight].iter().position(|ctrl| *ctrl == code) {
+            desk.controls[side] = pressed;
+        }
         let key = keyboard::meaning(code, desk.shifts.contains(&true));
+        let types = pressed && !desk.controls.contains(&true);
         drop(desk);
         self.link.report(id, EventKind::Key(KeyEvent::new(code, key, pressed)));
-        if let (Key::Character(character), true) = (key, pressed) {
+        if let (Key::Character(character), true) = (key, types) {
             self.link.report_stroke(id, Stroke::Character(character));
         }
     }
