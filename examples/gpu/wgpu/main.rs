@@ -4,6 +4,7 @@
 //! when it is two frames ahead, and a dragged border waits for the picture of its size.
 
 mod renderer;
+mod surface;
 
 use std::sync::mpsc;
 use std::time::Duration;

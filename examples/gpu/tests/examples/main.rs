@@ -1,5 +1,6 @@
 //! Each example, run as a user runs it and judged by the pixels on the screen.
 
+mod egui_demo;
 mod picture;
 #[cfg_attr(windows, path = "win32.rs")]
 #[cfg_attr(not(windows), path = "x11.rs")]
@@ -103,12 +104,19 @@ fn go_full_screen_on_weston(name: &str, desktop: &Desktop, screen: &Screen) {
     wait_until("the last test's picture to go", || !picture::shows_anywhere(screen));
     let program = Program::start(name);
     wait_until("the scene to show", || picture::shows_anywhere(screen));
-    for down in [true, false] {
-        [Code::MetaLeft, Code::ShiftLeft, Code::KeyF].into_iter().for_each(|code| desktop.key(code, down));
-    }
+    fill_westons_screen(desktop);
     wait_for_moving_scene("in full screen", screen, || screen.area());
     desktop.tap(Code::Escape);
     program.expect_success();
+}
+
+#[cfg(not(windows))]
+fn fill_westons_screen(desktop: &Desktop) {
+    use freewheel_rig::Code;
+
+    for down in [true, false] {
+        [Code::MetaLeft, Code::ShiftLeft, Code::KeyF].into_iter().for_each(|code| desktop.key(code, down));
+    }
 }
 
 /// A running example. A test that fails ends it.
