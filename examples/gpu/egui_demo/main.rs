@@ -31,6 +31,7 @@ fn main() -> Result<()> {
         while !egui.window().is_closed() {
             let frame = app.next_frame()?;
             let pictures = egui.run(&frame, |ui| {
+                ui.painter().rect_filled(ui.max_rect(), 0, ui.visuals().extreme_bg_color);
                 demo.logic(ui.ctx());
                 demo.ui(ui);
             })?;

@@ -10,8 +10,6 @@ use freewheel_egui::Picture;
 
 use crate::surface::{FORMAT, Gpu, Surface};
 
-const BACKDROP: wgpu::Color = wgpu::Color { r: 0.05, g: 0.05, b: 0.05, a: 1.0 };
-
 pub struct Painter {
     surfaces: Vec<Surface>,
     renderer: Renderer,
@@ -79,7 +77,7 @@ impl Painter {
                 view: &target.create_view(&Default::default()),
                 depth_slice: None,
                 resolve_target: None,
-                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(BACKDROP), store: wgpu::StoreOp::Store },
+                ops: wgpu::Operations::default(),
             })],
             ..Default::default()
         });

@@ -1,6 +1,7 @@
 //! The adapter on the headless desktop, in virtual time.
 
 mod input;
+mod log;
 mod viewports;
 
 use std::time::Duration;

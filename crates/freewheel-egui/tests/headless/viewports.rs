@@ -132,7 +132,7 @@ fn a_viewport_that_cannot_open_is_an_error_that_leaves_the_root_working() {
 }
 
 #[test]
-fn commands_count_in_points_and_a_bad_one_does_not_stop_the_rest() {
+fn commands_count_in_points_and_a_bad_one_is_logged_and_stops_no_other() {
     let mut stage = Stage::with(titled("big").with_inner_size([5000.0, 300.0]));
     assert_eq!(stage.window.size(), PhysicalSize::new(1920, 300));
     stage.egui.context().set_zoom_factor(2.0);
@@ -147,7 +147,8 @@ fn commands_count_in_points_and_a_bad_one_does_not_stop_the_rest() {
     ] {
         stage.egui.context().send_viewport_cmd(command);
     }
-    stage.settle(|_| ());
+    let log = crate::log::during(|| _ = stage.settle(|_| ()));
+    assert!(log.contains("there is no monitor 7") && log.contains("MousePassthrough"), "{log}");
     assert_eq!(stage.window.size(), PhysicalSize::new(600, 200));
     assert_eq!(stage.window.position(), Some(PhysicalPosition::new(20, 40)));
     assert_eq!(stage.native().title, "small");

@@ -59,6 +59,13 @@ fn egui_takes_text_a_paste_a_drag_a_second_viewport_and_a_resize_and_then_sleeps
     demo.click(&desktop, &window, &extra);
     let second = Window::find(&screen, "🖥\u{FE0F} Extra Viewport");
     expect_panel_in_the_corner(&screen, &second);
+    // The main window may lie beneath, but it has no panel down its left side.
+    wait_until("the second viewport's left margin", || {
+        let content = second.content();
+        (2..content.height)
+            .step_by(20)
+            .all(|y| PANELS.contains(&screen.pixel((content.x + 2, content.y + y))))
+    });
     second.close();
 
     window.resize(900, 600);

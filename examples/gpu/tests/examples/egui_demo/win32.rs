@@ -1,4 +1,4 @@
-//! Text that is on no key, and the modal loops.
+//! Text that is on no key, the modal loops, and UI Automation.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -6,7 +6,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use freewheel_rig::{self as rig, Desktop, FrameLog, Gesture, NaiveWindow, wait_until};
+use windows::Win32::Foundation::{HWND, LPARAM};
 use windows::Win32::UI::Input::KeyboardAndMouse::*;
+use windows::Win32::UI::WindowsAndMessaging::{SendMessageW, WM_GETOBJECT};
 
 use super::demo::{Demo, TITLE, pixels};
 use crate::system::{Screen, Window};
@@ -45,16 +47,13 @@ fn egui_keeps_animating_during_a_drag_and_a_menu() {
     let (window, hwnd) = (Window::find(&screen, TITLE), rig::find_window(TITLE));
     demo.expect_sleep();
     demo.click(&desktop, &window, &demo.button("Dancing Strings"));
-    demo.find("the strings", |widget| widget.role == "Window" && widget.label.ends_with("Dancing Strings"));
+    let strings =
+        || demo.find("the strings", |widget| widget.role == "Window" && widget.label.ends_with("Strings"));
+    strings();
     for gesture in GESTURES {
         let mut active = gesture.begin(&desktop, hwnd);
         active.keep_up(HOLD);
-        let (strings, content) = (
-            demo.find("the strings", |widget| {
-                widget.role == "Window" && widget.label.ends_with("Dancing Strings")
-            }),
-            window.content(),
-        );
+        let (strings, content) = (strings(), window.content());
         let (middle, start) = ((content.x + strings.centre.0, content.y + strings.centre.1), Instant::now());
         let mut seen = HashSet::new();
         wait_until(&format!("the strings to dance during {gesture:?}"), || {
@@ -65,6 +64,23 @@ fn egui_keeps_animating_during_a_drag_and_a_menu() {
         active.end();
     }
     window.close();
+    demo.program.expect_success();
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_screen_readers_first_question_wakes_egui() {
+    /// `UiaRootObjectId`.
+    const ROOT_OBJECT: LPARAM = LPARAM(-25);
+    let (_desktop, demo) = (Desktop::take(), Demo::start());
+    let hwnd = rig::find_window(TITLE);
+    demo.expect_sleep();
+    let asked = Instant::now();
+    // SAFETY: the message carries only numbers.
+    unsafe { SendMessageW(HWND(hwnd as _), WM_GETOBJECT, None, Some(ROOT_OBJECT)) };
+    wait_until("a pass", || demo.passes.count(asked, Instant::now()) > 0);
+    demo.expect_sleep();
+    rig::request_close(hwnd);
     demo.program.expect_success();
 }
 
