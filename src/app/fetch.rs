@@ -3,7 +3,7 @@
 use std::mem;
 use std::time::Duration;
 
-use crate::link::Link;
+use crate::link::{Collected, Link};
 use crate::pacing::{Plan, Recent};
 use crate::{Capability, Pace, Result, Stats, Time};
 
@@ -16,17 +16,27 @@ const PATIENCE: Duration = Duration::from_millis(2);
 const MOMENT: Duration = Duration::from_millis(1);
 
 /// The share of kicks that should be answered by the time the frame starts.
-const PUNCTUAL: f64 = 0.9;
+const PUNCTUAL: f64 = 0.97;
+
+/// How far the coming frame's input has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Stage {
+    #[default]
+    Unplanned,
+    /// The frame sleeps, and the event thread is taking input as it comes.
+    Listening,
+    Announced,
+    Kicked,
+    /// It was collected before the frame's start, and kept the frame waiting this long past it.
+    Collected(Collected, Duration),
+}
 
 pub(super) struct Fetch {
     /// The backend has a kick, and the app wants it.
     enabled: bool,
-    /// The coming frame's kick has been set.
-    kicked: bool,
-    /// The coming frame slept with no kick, since the event thread was listening.
-    spared: bool,
+    stage: Stage,
     last_frame: Time,
-    last_fetch: Time,
+    last_hasty_kick: Time,
     round_trips: Recent<32>,
     /// Gamepads have a thread of their own, which is kicked alongside.
     #[cfg(feature = "gamepad")]
@@ -37,10 +47,9 @@ impl Fetch {
     pub(super) fn new(link: &Link) -> Self {
         Self {
             enabled: link.backend.supports(Capability::Kick),
-            kicked: false,
-            spared: false,
+            stage: Stage::default(),
             last_frame: Time::ZERO,
-            last_fetch: Time::ZERO,
+            last_hasty_kick: Time::ZERO,
             round_trips: Recent::default(),
             #[cfg(feature = "gamepad")]
             gamepads: None,
@@ -48,28 +57,49 @@ impl Fetch {
     }
 
     pub(super) fn set_wanted(&mut self, link: &Link, wanted: bool) {
-        (self.enabled, self.kicked) = (wanted && link.backend.supports(Capability::Kick), false);
+        (self.enabled, self.stage) = (wanted && link.backend.supports(Capability::Kick), Stage::Unplanned);
     }
 
     pub(super) fn kick(&mut self, link: &Link) {
-        self.kicked = self.enabled && link.kick(link.now());
+        if self.enabled && link.kick() {
+            self.stage = Stage::Kicked;
+        }
         #[cfg(feature = "gamepad")]
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.kick(link.now());
         }
     }
 
-    /// Sets the kick so that it is answered just as the sleep for `plan` ends.
-    pub(super) fn kick_ahead(&mut self, link: &Link, plan: &Plan, now: Time) {
-        self.spared = self.enabled && plan.start > now + MOMENT && !link.may_be_dozing(now);
-        if self.enabled && plan.start > now && !self.spared {
-            let lead = self.round_trips.quantile(PUNCTUAL).unwrap_or_default().min(patience(plan));
-            self.kicked = link.kick((plan.start - lead).max(now));
+    /// The loop is about to sleep for `plan`. Returns how long before its end to [`prefetch`](Self::prefetch).
+    pub(super) fn announce(&mut self, link: &Link, plan: &Plan, now: Time) -> Duration {
+        if plan.start <= now {
+            return Duration::ZERO;
         }
         #[cfg(feature = "gamepad")]
-        if let Some(gamepads) = self.gamepads.as_mut().filter(|_| plan.start > now) {
+        if let Some(gamepads) = &mut self.gamepads {
             gamepads.kick_ahead(plan.start, patience(plan), now);
         }
+        if !self.enabled || (plan.start > now + MOMENT && !link.may_be_dozing(now)) {
+            self.stage = Stage::Listening;
+            return Duration::ZERO;
+        }
+        self.stage = Stage::Announced;
+        link.announce_kick(plan.start);
+        self.round_trips.quantile(PUNCTUAL).unwrap_or_default().min(patience(plan))
+    }
+
+    /// Makes the announced kick, and spends the end of the sleep waiting for its answer.
+    pub(super) fn prefetch(&mut self, link: &Link, plan: &Plan) -> Result<()> {
+        if self.stage == Stage::Announced {
+            let began = link.now();
+            let collected = if link.kick() { link.collect(began + patience(plan))? } else { Collected::Away };
+            let now = link.now();
+            if let Collected::Answered(_) = collected {
+                self.round_trips.record(now - began);
+            }
+            self.stage = Stage::Collected(collected, now - began.max(plan.start));
+        }
+        Ok(())
     }
 
     pub(super) fn collect(&mut self, link: &Link, plan: &Plan, stats: &mut Stats) -> Result<()> {
@@ -79,37 +109,42 @@ impl Fetch {
             let began = link.now();
             gamepads.kick_unless_fresh(began);
             let collected = self.collect_events(link, plan, stats);
+            let events_done = link.now();
             gamepads.collect(began + patience(plan));
-            (self.gamepads, stats.input_wait) = (Some(gamepads), link.now() - began);
+            stats.input_wait += link.now() - events_done;
+            self.gamepads = Some(gamepads);
             return collected;
         }
         self.collect_events(link, plan, stats)
     }
 
     fn collect_events(&mut self, link: &Link, plan: &Plan, stats: &mut Stats) -> Result<()> {
-        let (kicked, spared) = (mem::take(&mut self.kicked), mem::take(&mut self.spared));
-        (stats.input_wait, stats.input_age) = (Duration::ZERO, Duration::ZERO);
         let began = link.now();
         let hasty = began - mem::replace(&mut self.last_frame, began) < MOMENT;
-        // An app that slept on demand also had an event thread that was taking everything as it came.
-        let listening = || plan.pace() == Pace::OnDemand || ((spared || hasty) && !link.may_be_dozing(began));
-        if !self.enabled || (!kicked && listening()) {
-            return Ok(());
-        }
-        if hasty && !kicked {
-            if began - self.last_fetch >= MOMENT && link.kick(began) {
-                self.last_fetch = began;
+        let collect = |kicked: bool| {
+            let collected = if kicked { link.collect(began + patience(plan))? } else { Collected::Away };
+            Ok::<_, crate::Error>((collected, link.now() - began))
+        };
+        let unneeded = (Collected::Away, Duration::ZERO);
+        let collected;
+        (collected, stats.input_wait) = match mem::take(&mut self.stage) {
+            Stage::Collected(collected, overrun) => (collected, overrun),
+            Stage::Kicked => collect(true)?,
+            Stage::Announced => collect(link.kick())?,
+            // An app that slept on demand had an event thread that was taking everything as it came.
+            _ if !self.enabled || plan.pace() == Pace::OnDemand => unneeded,
+            stage if (hasty || stage == Stage::Listening) && !link.may_be_dozing(began) => unneeded,
+            _ if hasty => {
+                if began - self.last_hasty_kick >= MOMENT && link.kick() {
+                    self.last_hasty_kick = began;
+                }
+                unneeded
             }
-            return Ok(());
-        }
-        let collected = link.collect(kicked, patience(plan))?;
-        let now = link.now();
-        stats.input_wait = now - began;
-        stats.kick_timeouts += u64::from(collected.timed_out);
-        if let Some((due, answered)) = collected.answer {
-            self.round_trips.record(answered - due);
-            stats.input_age = now - answered;
-        }
+            _ => collect(link.kick())?,
+        };
+        stats.kick_timeouts += u64::from(collected == Collected::TimedOut);
+        stats.input_age =
+            if let Collected::Answered(at) = collected { link.now() - at } else { Duration::ZERO };
         Ok(())
     }
 }

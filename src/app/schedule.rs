@@ -46,7 +46,7 @@ impl Schedule {
         &self.plan
     }
 
-    /// Sleeps until the next frame should start. With `fetch`, its kick is set for just before then.
+    /// Sleeps until the next frame should start. With `fetch`, input is fetched just before then.
     pub(super) fn sleep(
         &mut self,
         link: &Link,
@@ -65,13 +65,22 @@ impl Schedule {
                 self.pacer.idled(&plan, link.now());
                 continue;
             }
-            if let Some(fetch) = &mut fetch {
-                fetch.kick_ahead(link, &plan, now);
-            }
-            if !self.sleep_until(link, &plan)? && link.pace_changed() {
+            let spin = self.spin && link.backend.is_real();
+            // Only a spin can make up the little that is left after the answer.
+            let lead = fetch.as_mut().map(|fetch| fetch.announce(link, &plan, now)).filter(|_| spin);
+            let whole = self.sleep_until(link, &plan, plan.start - lead.unwrap_or_default(), spin)?;
+            if !whole && link.pace_changed() {
                 continue;
             }
-            stats.wake_lateness = link.now() - plan.start.max(now);
+            let woke = link.now();
+            if let Some(fetch) = &mut fetch {
+                fetch.prefetch(link, &plan)?;
+            }
+            let spun = whole && link.now() < plan.start;
+            if spun {
+                Sleeper::spin(plan.start, || link.now());
+            }
+            stats.wake_lateness = if spun { link.now() } else { woke } - plan.start.max(now);
             if let (Some(since), true) = (outlook.throttled_since, plan.follows_display()) {
                 link.wait(Awaited::Compositor, Some(since + plan.period() * COMPOSITOR_PATIENCE))?;
             }
@@ -141,7 +150,7 @@ impl Schedule {
     }
 
     /// Returns `false` if the sleep was cut short.
-    fn sleep_until(&mut self, link: &Link, plan: &Plan) -> Result<bool> {
+    fn sleep_until(&mut self, link: &Link, plan: &Plan, deadline: Time, spin: bool) -> Result<bool> {
         let wait = |alarm| {
             if !link.wait(Awaited::Interruption, Some(alarm))? {
                 return Ok(true);
@@ -150,6 +159,6 @@ impl Schedule {
             Ok(plan.start - link.now() <= plan.refresh_period()
                 && !link.wait(Awaited::NewPace, Some(alarm))?)
         };
-        self.sleeper.sleep(plan.start, self.spin && link.backend.is_real(), || link.now(), wait)
+        self.sleeper.sleep(deadline, spin, || link.now(), wait)
     }
 }

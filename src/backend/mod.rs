@@ -35,8 +35,8 @@ pub(crate) trait Backend: HasDisplayHandle + Send + Sync + 'static {
     /// Calls `visit` if this is the event thread, which cannot wait for itself.
     fn enter(&self, link: &Link, visit: &mut dyn FnMut(&dyn Platform));
 
-    /// Has the event thread call [`Link::answer_kick`] at `due`. Needed for [`Capability::Kick`].
-    fn kick(&self, _due: Time) {}
+    /// Has the event thread call [`Link::answer_kick`], without waiting. Needed for [`Capability::Kick`].
+    fn kick(&self) {}
 
     /// A frame is about to take its input. A backend with no thread does its work here.
     fn before_frame(&self, _link: &Link) {}

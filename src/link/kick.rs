@@ -2,7 +2,7 @@
 //!
 //! A thread that wakes for every report of a fast mouse spends its time on input that nobody will read
 //! until the next frame. So while frames flow the event thread dozes through pointer motion, which lets
-//! the system merge it, and fetches it when kicked. A paced loop sets the kick for just before its sleep
+//! the system merge it, and fetches it when kicked. A paced loop kicks just before its sleep
 //! ends, so the answer is usually there when it wakes. While the mouse is still, nobody dozes or kicks.
 //!
 //! The drawback is that a frame now depends on another thread. Three rules keep that harmless: the wait
@@ -24,8 +24,10 @@ const STILL: Duration = Duration::from_millis(100);
 pub(super) struct Kick {
     asked: u64,
     answered: u64,
-    due: Time,
     answered_at: Time,
+    /// When the last kick was made, or the next has been announced for.
+    due: Option<Time>,
+    announced: bool,
     given_up: bool,
     pub(super) last_motion: Option<Time>,
 }
@@ -38,35 +40,35 @@ impl Kick {
     fn saw_motion_since(&self, time: Time) -> bool {
         self.last_motion.is_some_and(|last| last >= time)
     }
-
-    fn ask(&mut self, due: Time, now: Time) -> bool {
-        // The thread may be about to answer an overdue kick, and would take a later one for it.
-        let clashes = !self.is_answered() && self.due <= now && now < due;
-        if !clashes {
-            self.asked += 1;
-            self.due = due;
-        }
-        !clashes
-    }
 }
 
 /// How the wait for a kick went.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Collected {
-    pub(crate) timed_out: bool,
-    /// When the kick was due and when it was answered, if it was.
-    pub(crate) answer: Option<(Time, Time)>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Collected {
+    Answered(Time),
+    /// The event thread is in a modal loop, or gone.
+    Away,
+    TimedOut,
 }
 
 impl Link {
-    /// Sets the kick for `due`, in place of any that is not due yet. Says whether it did.
-    pub(crate) fn kick(&self, due: Time) -> bool {
+    /// Promises a kick at about `due`, so that the event thread may doze until then. It wakes nobody.
+    pub(crate) fn announce_kick(&self, due: Time) {
+        self.update(|state| (state.kick.due, state.kick.announced) = (Some(due), true));
+    }
+
+    /// Kicks, unless the event thread is away. Says whether it did.
+    pub(crate) fn kick(&self) -> bool {
         let now = self.now();
-        let asked = self.update(|state| state.away == 0 && state.kick.ask(due, now));
-        if asked {
-            self.backend.kick(due);
+        let present = self.update(|state| {
+            (state.kick.due, state.kick.announced) = (Some(now), false);
+            state.kick.asked += u64::from(state.away == 0);
+            state.away == 0
+        });
+        if present {
+            self.backend.kick();
         }
-        asked
+        present
     }
 
     /// Whether the event thread may be dozing. If not, it is taking all input as it comes.
@@ -74,23 +76,21 @@ impl Link {
         self.read(|state| state.kick.saw_motion_since(now - STILL - DOZE_LIMIT))
     }
 
-    /// Waits at most `patience` for this frame's kick, making it first unless the app has `kicked`.
-    pub(crate) fn collect(&self, kicked: bool, patience: Duration) -> Result<Collected> {
-        let now = self.now();
-        let (covered, given_up) = self.read(|state| (kicked && state.kick.due <= now, state.kick.given_up));
-        if !covered && !self.kick(now) {
-            return Ok(Collected::default());
-        }
-        let released = self.wait(Awaited::Answer, Some(if given_up { now } else { now + patience }))?;
-        Ok(self.update(|state| {
-            let kick = &mut state.kick;
-            let timed_out = !released && !kick.is_answered();
-            kick.given_up |= timed_out;
-            Collected { timed_out, answer: kick.is_answered().then_some((kick.due, kick.answered_at)) }
+    /// Waits for the answer to the last kick, at most until `deadline`.
+    pub(crate) fn collect(&self, deadline: Time) -> Result<Collected> {
+        let deadline = if self.read(|state| state.kick.given_up) { Time::ZERO } else { deadline };
+        let released = self.wait(Awaited::Answer, Some(deadline))?;
+        Ok(self.update(|state| match (state.kick.is_answered(), released) {
+            (true, _) => Collected::Answered(state.kick.answered_at),
+            (false, true) => Collected::Away,
+            (false, false) => {
+                state.kick.given_up = true;
+                Collected::TimedOut
+            }
         }))
     }
 
-    /// Event thread: the kick is due. It is answered when `drain` has reported all that was queued.
+    /// Event thread: it has been kicked. That is answered when `drain` has reported all that was queued.
     pub(crate) fn answer_kick(&self, drain: impl FnOnce()) {
         let ticket = self.read(|state| state.kick.asked);
         drain();
@@ -105,9 +105,9 @@ impl Link {
         self.read(|state| {
             let kick = &state.kick;
             let expected =
-                kick.saw_motion_since(now - STILL) && (!kick.is_answered() || state.frames.are_flowing());
-            let until = kick.due + DOZE_LIMIT;
-            (kick.asked > 0 && expected && kick.due < now + DOZE_LIMIT && now < until).then_some(until)
+                kick.saw_motion_since(now - STILL) && (kick.announced || state.frames.are_flowing());
+            let due = kick.due.filter(|due| expected && *due < now + DOZE_LIMIT)?;
+            Some(due + DOZE_LIMIT).filter(|until| now < *until)
         })
     }
 

@@ -11,7 +11,7 @@ use dpi::PhysicalSize;
 use loom::thread::{self, JoinHandle};
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle};
 
-use super::{Awaited, Link, Registration, Wish};
+use super::{Awaited, Collected, Link, Registration, Wish};
 use crate::backend::{Backend, Bell, NativeWindow, Platform};
 use crate::window::Showing;
 use crate::{Capability, Error, EventKind, Interaction, Monitor, Result, Time, WindowId, WindowOptions};
@@ -84,7 +84,7 @@ impl Backend for Remote {
         self.0.bell.ring();
     }
 
-    fn kick(&self, _due: Time) {
+    fn kick(&self) {
         self.0.kicked.store(true, SeqCst);
         self.0.bell.ring();
     }
@@ -141,7 +141,8 @@ fn input_queued_before_a_kick_is_in_that_kicks_frame() {
         let mut events = Vec::new();
         for _ in 0..2 {
             system.input.store(true, SeqCst);
-            assert!(!link.collect(link.kick(Time::ZERO), FOR_EVER).unwrap().timed_out);
+            assert!(link.kick());
+            assert_eq!(link.collect(Time::ZERO + FOR_EVER).unwrap(), Collected::Answered(Time::ZERO));
             link.take(&mut events).unwrap();
             assert_eq!(
                 events.iter().map(|event| &event.kind).collect::<Vec<_>>(),
@@ -158,7 +159,7 @@ fn a_frame_never_waits_for_a_thread_that_enters_a_modal_loop_or_dies() {
     fn leaving(link: Arc<Link>, leave: fn(&Link)) {
         let other = Arc::clone(&link);
         let event_thread = thread::spawn(move || leave(&other));
-        assert!(!link.collect(false, FOR_EVER).unwrap().timed_out);
+        assert!(!link.kick() || link.collect(Time::ZERO + FOR_EVER).unwrap() == Collected::Away);
         event_thread.join().unwrap();
     }
     model(|_, link| leaving(link, |link| link.set_away(true)));

@@ -25,6 +25,7 @@ use std::sync::PoisonError;
 
 pub(crate) use commands::Wish;
 pub(crate) use frames::{Note, Surface};
+pub(crate) use kick::Collected;
 #[cfg(feature = "replay")]
 pub(crate) use recall::Recalled;
 pub(crate) use record::WindowState;

@@ -191,6 +191,12 @@ impl Pacer {
         let raw_delta = self.last.map(|last| (now - last.start).saturating_sub(idle));
         let delta = raw_delta.map(|raw| self.smoother.smooth(raw)).unwrap_or_default();
         let (display, timing) = self.predict_display(now);
+        if timing == Timing::Measured && self.last.is_some_and(|last| last.timing == Timing::Estimated) {
+            // Frames that aimed by a wrong phase have missed or blocked, which says nothing of their cost.
+            self.late_start = LateStart::default();
+            self.started = [None; HISTORY];
+            self.plan.target = None;
+        }
         let Plan { start, made, target, .. } = self.plan;
         let from = if target.is_some() { start.max(made) } else { now };
         self.started[index as usize % HISTORY] = Some(Started { index, from, target });

@@ -45,10 +45,14 @@ impl Sleeper {
             }
             self.lateness.record(now() - alarm);
         }
-        // Never a yield: on a busy Windows machine that gives the core away for a whole time slice.
+        Self::spin(deadline, now);
+        Ok(true)
+    }
+
+    /// Never a yield: on a busy Windows machine that gives the core away for a whole time slice.
+    pub(crate) fn spin(deadline: Time, now: impl Fn() -> Time) {
         while now() < deadline {
             std::hint::spin_loop();
         }
-        Ok(true)
     }
 }

@@ -38,12 +38,12 @@ use doorbell::Doorbell;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle};
 use thread::EventThread;
 pub(crate) use wait::Bell;
-use wait::Timer;
+use wait::Signal;
 
 use super::{Backend, Platform};
 use crate::link::Link;
 use crate::pacing::VblankEstimate;
-use crate::{Capability, Error, Result, Time};
+use crate::{Capability, Error, Result};
 
 /// Starts an event thread, and waits until it can be rung.
 pub(crate) fn start() -> Result<Arc<Link>> {
@@ -62,8 +62,8 @@ pub(crate) fn host<T: Send>(program: impl FnOnce() -> T + Send) -> T {
 
 struct Win32 {
     doorbell: Doorbell,
-    /// A timer rather than a message: it can be set ahead, and a modal loop leaves no pile of them.
-    kick: Arc<Timer>,
+    /// Not a message, which would overtake the input that it asks for, and pile up behind a modal loop.
+    kick: Arc<Signal>,
 }
 
 impl Backend for Win32 {
@@ -81,8 +81,8 @@ impl Backend for Win32 {
         }
     }
 
-    fn kick(&self, due: Time) {
-        self.kick.set(due);
+    fn kick(&self) {
+        self.kick.raise();
     }
 
     fn vblank(&self) -> Option<VblankEstimate> {

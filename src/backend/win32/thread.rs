@@ -17,7 +17,7 @@ use super::class::{Class, MessageWindow};
 use super::doorbell::{Doorbell, Reminder};
 use super::keyboard::Keyboard;
 use super::raw::RawMouse;
-use super::wait::Timer;
+use super::wait::Signal;
 use super::window::Pane;
 use super::{Win32, layout, monitor, procedure};
 use crate::backend::{NativeWindow, Platform};
@@ -31,7 +31,7 @@ thread_local! {
 
 pub(super) struct EventThread {
     pub(super) link: Arc<Link>,
-    pub(super) kick: Arc<Timer>,
+    pub(super) kick: Arc<Signal>,
     pub(super) keyboard: Keyboard,
     pub(super) raw: RawMouse,
     pub(super) panes: RefCell<BTreeMap<HWND, Rc<Pane>>>,
@@ -73,7 +73,7 @@ impl EventThread {
 
     fn new() -> Result<Self> {
         let messages = MessageWindow::new(procedure::of_message_window)?;
-        let kick = Arc::new(Timer::new()?);
+        let kick = Arc::new(Signal::new()?);
         let backend = Win32 { doorbell: Doorbell::new(messages.hwnd), kick: Arc::clone(&kick) };
         Ok(Self {
             link: Arc::new(Link::new(backend)?),

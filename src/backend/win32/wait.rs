@@ -46,28 +46,44 @@ impl Timer {
     }
 }
 
+/// An event that releases one wait, however often it is raised.
+pub(super) struct Signal(OwnedHandle);
+
+impl Signal {
+    pub(super) fn new() -> Result<Self> {
+        // SAFETY: no attributes and no name are both allowed.
+        own(unsafe { CreateEventW(null(), 0, 0, null()) }, "create an event").map(Self)
+    }
+
+    pub(super) fn raise(&self) {
+        // SAFETY: the handle is open.
+        unsafe { SetEvent(self.raw()) };
+    }
+
+    pub(super) fn raw(&self) -> HANDLE {
+        self.0.as_raw_handle()
+    }
+}
+
 /// Wakes one sleeping thread. A ring that nobody hears ends the next wait.
 pub(crate) struct Bell {
-    event: OwnedHandle,
+    signal: Signal,
     timer: Timer,
 }
 
 impl Bell {
     pub(crate) fn new() -> Result<Self> {
-        // SAFETY: no attributes and no name are both allowed.
-        let event = unsafe { CreateEventW(null(), 0, 0, null()) };
-        Ok(Self { event: own(event, "create an event")?, timer: Timer::new()? })
+        Ok(Self { signal: Signal::new()?, timer: Timer::new()? })
     }
 
     pub(crate) fn ring(&self) {
-        // SAFETY: the handle is open.
-        unsafe { SetEvent(self.event.as_raw_handle()) };
+        self.signal.raise();
     }
 
     /// Sleeps until a ring, or until the real clock reaches `until`. Says whether it rang, and may return
     /// early. Window procedures of this thread may run meanwhile.
     pub(crate) fn wait(&self, until: Option<Time>) -> bool {
-        let both = [self.event.as_raw_handle(), self.timer.raw()];
+        let both = [self.signal.raw(), self.timer.raw()];
         let handles = &both[..if until.is_some() { 2 } else { 1 }];
         if let Some(until) = until {
             self.timer.set(until);
