@@ -79,7 +79,8 @@ impl Fetch {
         if let Some(gamepads) = &mut self.gamepads {
             gamepads.kick_ahead(plan.start, patience(plan), now);
         }
-        if !self.enabled || (plan.start > now + MOMENT && !link.may_be_dozing(now)) {
+        let is_still = || self.stage != Stage::Kicked && !link.may_be_dozing(now);
+        if !self.enabled || (plan.start > now + MOMENT && is_still()) {
             self.stage = Stage::Listening;
             return Duration::ZERO;
         }

@@ -200,14 +200,19 @@ impl App {
         self.fetch.gamepads = Some(driver);
     }
 
-    /// Makes each frame wait until a swap chain has room for it, as DXGI's frame-latency waitable object
+    /// Makes each frame wait until the window's swap chain has room for it, as DXGI's frame-latency waitable object
     /// or `vkWaitForPresentKHR` can tell. The moments at which it gets room give
     /// [`Pace::LateStart`](crate::Pace::LateStart) its phase.
     ///
     /// `wait` blocks for at most the given time and says whether there is room. After it has said yes,
-    /// it is not called again until a frame has been presented, so a semaphore stays balanced.
-    pub fn set_swap_chain_wait(&mut self, wait: impl FnMut(Duration) -> bool + Send + 'static) {
-        self.schedule.swap_chain = Some(SwapChain::new(Box::new(wait)));
+    /// it is not called again until that window has presented, so a semaphore stays balanced. An app
+    /// has one such wait, and a later call replaces it.
+    pub fn set_swap_chain_wait(
+        &mut self,
+        window: &Window,
+        wait: impl FnMut(Duration) -> bool + Send + 'static,
+    ) {
+        self.schedule.swap_chain = Some(SwapChain::new(window.id(), Box::new(wait)));
     }
 
     /// Undoes [`set_swap_chain_wait`](Self::set_swap_chain_wait), and drops the closure.

@@ -53,7 +53,7 @@ impl Schedule {
         mut fetch: Option<&mut Fetch>,
         stats: &mut Stats,
     ) -> Result<()> {
-        let drew = self.end_frame(link);
+        let drew = link.end_frame();
         self.await_renderer(link, stats)?;
         self.ask_compositor(link);
         loop {
@@ -91,7 +91,7 @@ impl Schedule {
 
     /// The app starts a frame without waiting for one.
     pub(super) fn skip_sleep(&mut self, link: &Link) {
-        let drew = self.end_frame(link);
+        let drew = link.end_frame();
         let conditions = link.outlook(drew, &mut self.notes).conditions;
         let plan = self.make_plan(
             link.now(),
@@ -103,12 +103,6 @@ impl Schedule {
     pub(super) fn start(&mut self, now: Time, stats: &mut Stats) -> FrameTime {
         stats.missed = self.pacer.missed();
         self.pacer.start(now)
-    }
-
-    fn end_frame(&mut self, link: &Link) -> bool {
-        let drew = link.end_frame();
-        self.swap_chain.iter_mut().for_each(|swap_chain| swap_chain.end_frame(drew));
-        drew
     }
 
     fn make_plan(&mut self, now: Time, conditions: Conditions) -> Plan {
@@ -131,7 +125,11 @@ impl Schedule {
             link.abandon_oldest_frame();
             stats.renderer_timeouts += 1;
         }
-        match self.swap_chain.as_mut().map(|swap_chain| swap_chain.await_room(RENDERER_TIMEOUT)) {
+        match self
+            .swap_chain
+            .as_mut()
+            .map(|swap_chain| swap_chain.await_room(link.presents(swap_chain.window), RENDERER_TIMEOUT))
+        {
             Some(Room::AtRefresh) => self.pacer.refreshed(link.now()),
             Some(Room::TimedOut) => stats.renderer_timeouts += 1,
             Some(Room::AtOnce) | None => {}

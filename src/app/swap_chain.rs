@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::WindowId;
+
 type Wait = Box<dyn FnMut(Duration) -> bool + Send>;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -13,25 +15,25 @@ pub(super) enum Room {
 }
 
 pub(super) struct SwapChain {
+    pub(super) window: WindowId,
     wait: Wait,
-    /// Whether the last wait took a count, until a present uses that wait up.
-    waited: Option<bool>,
+    /// How many presents the window had made at the last wait, and whether that took a count.
+    last: Option<(u64, bool)>,
     /// Presents that were made without a count. Left unclaimed, each would add a frame of latency.
     owed: u32,
 }
 
 impl SwapChain {
-    pub(super) fn new(wait: Wait) -> Self {
-        Self { wait, waited: None, owed: 0 }
+    pub(super) fn new(window: WindowId, wait: Wait) -> Self {
+        Self { window, wait, last: None, owed: 0 }
     }
 
-    pub(super) fn end_frame(&mut self, drew: bool) {
-        self.owed += u32::from(self.waited.take_if(|_| drew) == Some(false));
-    }
-
-    pub(super) fn await_room(&mut self, timeout: Duration) -> Room {
-        if self.waited.is_some() {
-            return Room::AtOnce;
+    /// Waits only if a present has used up the last wait.
+    pub(super) fn await_room(&mut self, presents: u64, timeout: Duration) -> Room {
+        match self.last {
+            Some((before, _)) if presents <= before => return Room::AtOnce,
+            Some((_, false)) => self.owed += 1,
+            _ => {}
         }
         let wait = &mut self.wait;
         let room = if wait(Duration::ZERO) {
@@ -41,7 +43,7 @@ impl SwapChain {
         } else {
             Room::TimedOut
         };
-        self.waited = Some(room != Room::TimedOut);
+        self.last = Some((presents, room != Room::TimedOut));
         while room != Room::TimedOut && self.owed > 0 && wait(Duration::ZERO) {
             self.owed -= 1;
         }
@@ -58,12 +60,12 @@ mod tests {
     #[test]
     fn a_count_that_comes_after_its_time_out_is_claimed() {
         let (signal, counts) = mpsc::channel();
-        let mut swap_chain = SwapChain::new(Box::new(move |_| counts.try_recv().is_ok()));
+        let mut swap_chain = SwapChain::new(WindowId(1), Box::new(move |_| counts.try_recv().is_ok()));
+        let mut presents = 0;
         let mut frame = |signals| {
             (0..signals).for_each(|_| signal.send(()).unwrap());
-            let room = swap_chain.await_room(Duration::ZERO);
-            swap_chain.end_frame(true);
-            room
+            presents += 1;
+            swap_chain.await_room(presents, Duration::ZERO)
         };
         assert_eq!(
             [frame(1), frame(0), frame(2), frame(0)],

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use dpi::PhysicalPosition;
+use dpi::{PhysicalPosition, PhysicalSize};
 
 use super::record::Record;
 use super::{Link, Wish};
@@ -32,6 +32,27 @@ impl Chrome {
 }
 
 impl Link {
+    /// Event thread: the content begins this far into the system's frame, and the two have these sizes.
+    pub(crate) fn report_frame(
+        &self,
+        id: WindowId,
+        inset: PhysicalPosition<i32>,
+        frame: PhysicalSize<u32>,
+        content: PhysicalSize<u32>,
+    ) {
+        let margin = PhysicalSize::new(
+            frame.width.saturating_sub(content.width),
+            frame.height.saturating_sub(content.height),
+        );
+        _ = self.edit(id, |window| (window.latest.inset, window.latest.margin) = (inset, margin));
+    }
+
+    /// Event thread: the window follows a theme that the system does not tell.
+    #[cfg(not(windows))]
+    pub(crate) fn forget_theme(&self, id: WindowId) {
+        _ = self.edit(id, |window| window.latest.theme = None);
+    }
+
     pub(crate) fn set_decorated(&self, id: WindowId, decorated: bool) -> Result<()> {
         self.edit(id, |window| {
             window.chrome.undecorated = !decorated;

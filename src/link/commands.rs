@@ -28,6 +28,7 @@ pub(crate) enum Wish {
     Resizable(bool),
     Decorated(bool),
     AlwaysOnTop(bool),
+    ClickThrough(bool),
     Icon(Option<Image>),
     Attention,
     Theme(Option<Theme>),

@@ -245,6 +245,7 @@ impl Link {
                 return None;
             }
             window.drawables += 1;
+            window.presents += 1;
             window.handshake.hand_out(surface.state.generation);
             match state.frames.in_flight.last_mut() {
                 Some((newest, drawables)) if *newest == frame => *drawables += 1,
@@ -261,6 +262,11 @@ impl Link {
     #[cfg(not(windows))]
     pub(crate) fn has_drawables(&self, id: WindowId) -> bool {
         self.read(|state| state.windows.get(&id).is_some_and(|window| window.drawables > 0))
+    }
+
+    /// How many drawables of a window have been presented, or may yet be.
+    pub(crate) fn presents(&self, id: WindowId) -> u64 {
+        self.read(|state| state.windows.get(&id).map_or(0, |window| window.presents))
     }
 
     /// A drawable was presented or dropped.
@@ -295,6 +301,7 @@ impl super::State {
 impl Record {
     fn finish(&mut self, surface: &Surface, presented: bool) {
         self.drawables = self.drawables.saturating_sub(1);
+        self.presents = self.presents.saturating_sub((!presented).into());
         self.handshake.finish(surface.state.generation, presented);
         if presented {
             self.last_presented = Some(surface.frame);

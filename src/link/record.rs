@@ -15,6 +15,9 @@ pub(crate) struct WindowState {
     /// Counts the changes of size and scale.
     pub(crate) generation: u64,
     pub(crate) position: Option<PhysicalPosition<i32>>,
+    /// From the frame's corner to the content's, and how much larger the frame is.
+    pub(crate) inset: PhysicalPosition<i32>,
+    pub(crate) margin: PhysicalSize<u32>,
     pub(crate) monitor: Option<MonitorId>,
     pub(crate) theme: Option<Theme>,
     pub(crate) refresh_rate: Option<f64>,
@@ -75,6 +78,8 @@ pub(super) struct Record {
     /// The frame that drew last, and when, until the compositor asks for another.
     pub(super) throttled: Option<(u64, Time)>,
     pub(super) last_presented: Option<u64>,
+    /// How many of its drawables have been presented, or may yet be.
+    pub(super) presents: u64,
     /// How many of its drawables are live.
     pub(super) drawables: usize,
 }

@@ -1,17 +1,34 @@
 //! The calls of a [`Window`] that concern its frame, its looks and its place among other windows.
 
-use dpi::Size;
+use dpi::{PhysicalPosition, PhysicalSize, Size};
 
 use super::frame::SizeLimits;
 use super::options::{check_area, check_ratio};
 use crate::error::require;
-use crate::link::Wish;
+use crate::link::{WindowState, Wish};
 use crate::{Capability, FramePart, FrameRegion, Fullscreen, Image, MonitorId, Result, Theme, Window};
 
 /// Each is tested at every move of the pointer. No title bar has anywhere near this many.
 const MAX_REGIONS: usize = 256;
 
 impl Window {
+    /// The top left corner of the content on the desktop. `None` without [`Capability::WindowPosition`].
+    pub fn content_position(&self) -> Option<PhysicalPosition<i32>> {
+        let WindowState { position, inset, .. } = self.state();
+        position.map(|frame| PhysicalPosition::new(frame.x + inset.x, frame.y + inset.y))
+    }
+
+    /// The size of the window with its title bar and border.
+    pub fn frame_size(&self) -> PhysicalSize<u32> {
+        let WindowState { size, margin, .. } = self.state();
+        PhysicalSize::new(size.width + margin.width, size.height + margin.height)
+    }
+
+    /// Lets the pointer through to whatever lies behind the window, as an overlay needs.
+    pub fn set_click_through(&self, click_through: bool) -> Result<()> {
+        self.wish(Wish::ClickThrough(click_through))
+    }
+
     /// Limits the size of the content, for the user and for [`set_size`](Self::set_size). A window that
     /// is outside the limits is brought within them.
     ///

@@ -64,6 +64,30 @@ conformance! {
         until_sized(stage, before);
     }
 
+    fn the_window_knows_where_in_its_frame_the_content_lies(stage) {
+        let window = stage.window.clone();
+        let origin = PhysicalPosition::from(stage.find_content());
+        let known = stage.app.handle().supports(Capability::WindowPosition).then_some(origin);
+        let framed = !stage.is_headless();
+        stage.until("it knows", |_| window.content_position() == known && (window.frame_size().height > 300) == framed);
+    }
+
+    fn a_window_that_lets_clicks_through_does_not_get_the_pointer(stage) {
+        let (left, top) = stage.find_content();
+        for (click_through, x) in [(true, 50), (false, 60)] {
+            stage.window.set_click_through(click_through).unwrap();
+            stage.flush_wishes();
+            // Wayland takes the change along with a later frame.
+            let window = stage.window.clone();
+            (0..3).for_each(|_| stage.until_frame("it is drawn", |frame| frame.drawable(&window).map(drop)));
+            stage.catch_up();
+            stage.log.0.clear();
+            stage.point_at((left + x, top + 50));
+            stage.catch_up();
+            assert_eq!(stage.log.pointer() == Some(PhysicalPosition::new(x.into(), 50.0)), !click_through);
+        }
+    }
+
     fn a_window_can_open_fullscreen(stage) {
         let monitor = stage.app.handle().monitors().unwrap().remove(0);
         let window = stage.app.create_window(Stage::options("full").fullscreen(Fullscreen::Borderless(None))).unwrap();
@@ -93,6 +117,9 @@ conformance! {
             stage.window.set_theme(Some(theme)).unwrap();
             stage.until("it is reported", |log| log.has(&EventKind::ThemeChanged(theme)));
         }
+        stage.window.set_theme(None).unwrap();
+        stage.flush_wishes();
+        assert_eq!(stage.window.theme().is_some(), stage.app.handle().supports(Capability::SystemTheme));
     }
 
     fn what_only_a_user_can_see_is_granted_or_refused_by_type_and_disturbs_nothing(stage) {

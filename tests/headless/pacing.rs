@@ -149,7 +149,7 @@ fn a_faked_waitable_swap_chain_gives_late_start_its_phase_and_stays_balanced() {
         Time::ZERO + PHASE + PERIOD * (now + PERIOD - PHASE).since_start().div_duration_f64(PERIOD) as u32
     };
     let granted = Arc::new(AtomicU32::new(0));
-    app.set_swap_chain_wait({
+    app.set_swap_chain_wait(&window, {
         let (desktop, handle, granted) = (desktop.clone(), app.handle().clone(), Arc::clone(&granted));
         move |timeout| {
             let wait = next_refresh(handle.now()) - handle.now();
@@ -179,6 +179,7 @@ fn a_faked_waitable_swap_chain_gives_late_start_its_phase_and_stays_balanced() {
     }
 
     desktop.inject(&window, EventKind::Minimized(true));
-    (0..10).for_each(|_| assert!(app.next_frame().is_ok()));
+    let other = app.create_window(WindowOptions::new("other")).unwrap();
+    (0..10).for_each(|_| app.next_frame().unwrap().drawable(&other).unwrap().presented());
     assert_eq!(granted.load(Ordering::SeqCst), 201, "one wait for each present, and the first");
 }

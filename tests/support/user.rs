@@ -11,9 +11,6 @@ pub enum User {
     Native(rig::Desktop),
 }
 
-/// Where the content of every headless window is on its screen.
-const HEADLESS_ORIGIN: (i32, i32) = (100, 100);
-
 impl User {
     pub fn key(&self, window: &Window, code: Code, down: bool) {
         match self {
@@ -48,12 +45,13 @@ impl User {
             Self::Native(desktop) => return desktop.pointer_to(x, y),
         };
         pointer.set((x, y));
-        let size = window.size().cast::<i32>();
-        let (mut x, mut y) = (x - HEADLESS_ORIGIN.0, y - HEADLESS_ORIGIN.1);
+        let (size, origin) = (window.size().cast::<i32>(), window.content_position().unwrap());
+        let (mut x, mut y) = (x - origin.x, y - origin.y);
         if desktop.windows().iter().any(|native| native.grab == Grab::Confined) {
             (x, y) = (x.clamp(0, size.width - 1), y.clamp(0, size.height - 1));
         }
-        if (0..size.width).contains(&x) && (0..size.height).contains(&y) {
+        let solid = !desktop.windows().iter().any(|native| native.click_through);
+        if solid && (0..size.width).contains(&x) && (0..size.height).contains(&y) {
             desktop.inject(window, EventKind::PointerEntered);
             desktop.inject(window, EventKind::PointerMoved(PhysicalPosition::new(x, y).cast()));
         } else {

@@ -119,6 +119,35 @@ desktop_tests! {
         assert_eq!(handle.monitors().unwrap()[0].size, monitor.size);
     }
 
+    fn an_exclusive_mode_holds_only_while_its_window_can_be_seen() {
+        let mut stage = Stage::native();
+        let (window, handle) = (stage.window.clone(), stage.app.handle().clone());
+        let monitor = handle.monitors().unwrap().remove(0);
+        let mode = *monitor.modes.iter().find(|mode| mode.size == PhysicalSize::new(800, 600)).unwrap();
+        let screen = || handle.monitors().unwrap()[0].size;
+        window.set_minimized(true).and(window.set_fullscreen(Some(Fullscreen::Exclusive(monitor.id, mode)))).unwrap();
+        assert_eq!(screen(), monitor.size);
+        window.focus().unwrap();
+        stage.until("it fills its mode", |_| screen() == mode.size && window.size() == mode.size);
+
+        // What Alt+Tab sends.
+        os::send(os::hwnd(&window), WM_ACTIVATEAPP, 0, 0);
+        assert_eq!((screen(), window.is_minimized()), (monitor.size, true));
+        window.focus().unwrap();
+        stage.until("it is back", |_| screen() == mode.size && window.size() == mode.size && !window.is_minimized());
+        window.set_visible(false).unwrap();
+        assert_eq!(screen(), monitor.size);
+    }
+
+    fn a_maximised_window_without_decorations_keeps_to_its_limit() {
+        let mut stage = Stage::native();
+        let window = stage.window.clone();
+        window.set_decorated(false).and(window.set_size_limits(None, Some(PhysicalSize::new(700, 500).into()))).unwrap();
+        window.set_maximized(true).unwrap();
+        stage.until("it is maximised", |log| log.has(&EventKind::Maximized(true)));
+        assert!(window.size().width <= rig::window_rect(os::hwnd(&window)).width as u32);
+    }
+
     fn a_sent_change_of_settings_keeps_a_chosen_theme() {
         let mut stage = Stage::native();
         let other = if stage.window.theme() == Some(Theme::Dark) { Theme::Light } else { Theme::Dark };

@@ -9,6 +9,7 @@ pub fn run() -> Result<()> {
     crate::setup::packages::ensure_all_features()?;
     eprintln!("==> Formatting");
     Cargo::host().build(["fmt", "--all", "--check"])?;
+    Cargo::host().build(["fmt", "--all", "--check", "--manifest-path=bench/Cargo.toml"])?;
     lint("this machine", &Cargo::host())?;
     if cfg!(target_os = "linux") {
         lint("Windows", &Cargo::windows()?)?;

@@ -1,9 +1,11 @@
 //! `cargo xtask test`: every suite, each where it needs to run.
 
-use anyhow::{Result, ensure};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::cargo::{Cargo, target_dir};
+use crate::cargo::Cargo;
 use crate::desktop::{Desktop, Kind};
 use crate::process::{self, RUN_LIMIT};
 use crate::setup::packages;
@@ -40,7 +42,7 @@ const GPU_EXAMPLES: &str = "freewheel-gpu-examples";
 pub fn run(options: &Options) -> Result<()> {
     let suites = match options.only.as_slice() {
         [] if cfg!(target_os = "linux") => Suite::value_variants(),
-        [] if cfg!(windows) => &[Suite::Plain, Suite::Loom, Suite::Wine, Suite::Gpu],
+        [] if cfg!(windows) => &[Suite::Plain, Suite::Wine, Suite::Gpu],
         [] => &[Suite::Plain, Suite::Loom],
         chosen => chosen,
     };
@@ -90,14 +92,24 @@ fn without_desktop(cargo: &Cargo, args: &[&str]) -> Result<()> {
 }
 
 fn under_loom() -> Result<()> {
-    // Its own folder, or the flag would rebuild everything on each switch.
-    let folder = format!("--target-dir={}", target_dir().join("loom").display());
-    let (cargo, args) = (Cargo::host().with_flag("--cfg=loom"), ["test", &folder, "--lib", "loom"]);
-    without_desktop(&cargo, &args)?;
+    // The flag goes to the library alone, so that its dependencies need not be built again.
+    let build = [
+        "rustc",
+        "--package=freewheel",
+        "--lib",
+        "--profile=test",
+        "--all-features",
+        "--message-format=json-render-diagnostics",
+    ];
+    let built = Cargo::host().command(build).args(["--", "--cfg=loom"]).stderr(Stdio::inherit()).output()?;
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<serde_json::Value>();
+    let program =
+        messages.filter_map(|message| Some(message.ok()?["executable"].as_str()?.to_owned())).last();
+    let program = program.context("the models did not build")?;
     // A filter that matches nothing passes too.
-    let listing = cargo.command(args).args(["--", "--list"]).output()?.stdout;
+    let listing = Command::new(&program).args(["loom", "--list"]).output()?.stdout;
     ensure!(String::from_utf8_lossy(&listing).contains(": test"), "no test has `loom` in its path");
-    Ok(())
+    process::run(Command::new(&program).arg("loom"), RUN_LIMIT)
 }
 
 fn gpu_examples() -> Result<()> {

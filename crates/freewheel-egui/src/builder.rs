@@ -75,7 +75,6 @@ fn log_missing_options(builder: &ViewportBuilder) {
         ("hidden parts of the title bar", title_bar.contains(&Some(false))),
         ("fullsize_content_view", builder.fullsize_content_view == Some(true)),
         ("movable_by_window_background", builder.movable_by_window_background == Some(true)),
-        ("mouse_passthrough", builder.mouse_passthrough == Some(true)),
         ("override_redirect", builder.override_redirect == Some(true)),
         ("window_type", builder.window_type.is_some_and(|kind| kind != X11WindowType::Normal)),
         ("AlwaysOnBottom", builder.window_level == Some(WindowLevel::AlwaysOnBottom)),

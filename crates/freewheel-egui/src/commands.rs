@@ -46,6 +46,7 @@ impl Viewport {
             Command::Maximized(maximized) => window.set_maximized(maximized)?,
             Command::Fullscreen(on) => window.set_fullscreen(on.then_some(Fullscreen::Borderless(None)))?,
             Command::SetMonitor(index) => window.set_fullscreen(Some(builder::fill(monitors, index)?))?,
+            Command::MousePassthrough(through) => window.set_click_through(through)?,
             Command::WindowLevel(WindowLevel::AlwaysOnTop) => window.set_always_on_top(true)?,
             Command::WindowLevel(WindowLevel::Normal) => {
                 if window.handle().supports(Capability::AlwaysOnTop) {
@@ -81,16 +82,14 @@ impl Viewport {
             Command::ResizeIncrements(None)
             | Command::EnableButtons { close: true, minimized: true, maximize: true }
             | Command::IMEPurpose(IMEPurpose::Normal)
-            | Command::ContentProtected(false)
-            | Command::MousePassthrough(false) => {}
+            | Command::ContentProtected(false) => {}
             Command::Transparent(_)
             | Command::ResizeIncrements(_)
             | Command::EnableButtons { .. }
             | Command::WindowLevel(WindowLevel::AlwaysOnBottom)
             | Command::RequestUserAttention(UserAttentionType::Reset)
             | Command::IMEPurpose(_)
-            | Command::ContentProtected(_)
-            | Command::MousePassthrough(_) => log_missing(command),
+            | Command::ContentProtected(_) => log_missing(command),
         }
         Ok(())
     }

@@ -63,6 +63,9 @@ impl Viewport {
         let (window, accessibility) = Accessibility::create_window(handle, options)?;
         #[cfg(not(feature = "accesskit"))]
         let window = handle.create_window(options)?;
+        if builder.mouse_passthrough == Some(true) {
+            window.set_click_through(true)?;
+        }
         if builder.window_level == Some(egui::WindowLevel::AlwaysOnTop) {
             log_failure("keep a window on top", window.set_always_on_top(true));
         }
@@ -139,17 +142,18 @@ impl Viewport {
     pub(crate) fn info(&self, zoom: f32, monitors: &[Monitor]) -> ViewportInfo {
         let (window, pixels_per_point) = (&self.window, self.pixels_per_point(zoom));
         let monitor = monitors.iter().find(|monitor| Some(monitor.id) == window.monitor());
-        // freewheel tells the frame's corner and the content's size, which is exact without decorations.
-        let rect = window.position().map(|PhysicalPosition { x, y }| {
-            Rect::from_min_size(pos2(x as f32, y as f32), to_vec(self.size)) / pixels_per_point
-        });
+        let rect = |corner: Option<PhysicalPosition<i32>>, size| {
+            corner.map(|PhysicalPosition { x, y }| {
+                Rect::from_min_size(pos2(x as f32, y as f32), to_vec(size)) / pixels_per_point
+            })
+        };
         ViewportInfo {
             parent: self.parent,
             title: Some(self.title.clone()),
             native_pixels_per_point: Some(self.scale as f32),
             monitor_size: monitor.map(|monitor| to_vec(monitor.size) / pixels_per_point),
-            inner_rect: rect,
-            outer_rect: rect,
+            inner_rect: rect(window.content_position(), self.size),
+            outer_rect: rect(window.position(), window.frame_size()),
             minimized: window.handle().supports(Capability::Restore).then(|| window.is_minimized()),
             maximized: Some(window.is_maximized()),
             fullscreen: Some(window.is_fullscreen()),

@@ -21,7 +21,7 @@ fn main() -> anyhow::Result<()> {
         let mut swap_chain = swap_chain::SwapChain::new(&painter.device, &painter.context, &window)?;
         let mut sizer = SwapChainSizer::new(ResizePolicy::DEFERRED)?;
         if let Some(wait) = swap_chain.waiter() {
-            app.set_swap_chain_wait(wait);
+            app.set_swap_chain_wait(&window, wait);
         }
         app.handle().set_pace(Pace::LateStart)?;
 

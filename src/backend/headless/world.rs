@@ -39,6 +39,8 @@ pub struct HeadlessWindow {
     pub grab: Grab,
     /// Whether text input is on.
     pub text_input: bool,
+    /// Whether it lets the pointer through.
+    pub click_through: bool,
     /// Whether it keeps the screen awake.
     pub keeps_awake: bool,
     /// The size to return to from being maximised or fullscreen.
@@ -271,6 +273,7 @@ impl Platform for Visit<'_> {
             cursor: Cursor::default(),
             grab: Grab::Free,
             text_input: false,
+            click_through: false,
             keeps_awake: false,
             restored_size: None,
         };
@@ -301,6 +304,7 @@ impl Platform for Visit<'_> {
             Wish::Theme(theme) => {
                 self.link.report(id, EventKind::ThemeChanged(theme.unwrap_or(Theme::Light)))
             }
+            Wish::ClickThrough(through) => _ = self.edit(id, |window| window.click_through = through),
             Wish::KeepAwake(awake) => _ = self.edit(id, |window| window.keeps_awake = awake),
             Wish::Focus => self.focus(id, true),
             Wish::Close => self.show(id, false),

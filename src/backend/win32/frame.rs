@@ -7,8 +7,9 @@ use std::cell::Cell;
 
 use dpi::{PhysicalPosition, PhysicalSize, Size};
 use windows_sys::Win32::Foundation::{LRESULT, POINT, RECT};
-use windows_sys::Win32::Graphics::Gdi::{MONITOR_DEFAULTTONEAREST, MonitorFromRect};
+use windows_sys::Win32::Graphics::Gdi::{IntersectRect, MONITOR_DEFAULTTONEAREST, MonitorFromRect};
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::ReleaseCapture;
+use windows_sys::Win32::UI::Shell::{ABM_GETSTATE, ABS_AUTOHIDE, APPBARDATA, SHAppBarMessage};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::decode::{EDGES, Message};
@@ -28,6 +29,21 @@ pub(super) struct Frame {
 
 fn hit_code(edge: Option<Edge>) -> u32 {
     (HTLEFT..).zip(EDGES).find(|(_, other)| Some(*other) == edge).map_or(HTCAPTION, |(code, _)| code)
+}
+
+/// A maximised window hangs over the edges by the border that it would have had.
+fn maximized_content(frame: RECT) -> RECT {
+    // SAFETY: the rectangle is readable.
+    let areas = monitor::areas(unsafe { MonitorFromRect(&frame, MONITOR_DEFAULTTONEAREST) });
+    let mut content = frame;
+    // SAFETY: all three are rectangles, and the first is writable.
+    unsafe { IntersectRect(&mut content, &frame, &areas.rcWork) };
+    let mut bar = APPBARDATA { cbSize: std::mem::size_of::<APPBARDATA>() as u32, ..APPBARDATA::default() };
+    // SAFETY: `bar` is writable and states its size.
+    let mut bar_hides = || unsafe { SHAppBarMessage(ABM_GETSTATE, &mut bar) } as u32 & ABS_AUTOHIDE != 0;
+    // A window that covers the monitor counts as fullscreen, and the task bar would never come out.
+    content.bottom -= i32::from(content.bottom == areas.rcMonitor.bottom && bar_hides());
+    content
 }
 
 impl Pane {
@@ -56,12 +72,12 @@ impl Pane {
         if !self.frame.undecorated.get() && !self.is_fullscreen() {
             return None;
         }
-        // SAFETY: `lParam` points to a rectangle, or to a struct that begins with one, for us to change.
-        let content = unsafe { &mut *(message.lparam as *mut RECT) };
         if self.is_maximized() {
-            // A maximised window hangs over the edges by the border that it would have had.
-            // SAFETY: the rectangle is readable.
-            *content = monitor::areas(unsafe { MonitorFromRect(content, MONITOR_DEFAULTTONEAREST) }).rcWork;
+            let content = message.lparam as *mut RECT;
+            // SAFETY: `lParam` points to a rectangle, or to a struct that begins with one.
+            let visible = maximized_content(unsafe { *content });
+            // SAFETY: it is there for us to change.
+            unsafe { *content = visible };
         }
         Some(0)
     }

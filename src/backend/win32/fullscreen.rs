@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use windows_sys::Win32::Graphics::Gdi::HMONITOR;
+use windows_sys::Win32::Graphics::Gdi::{CDS_FULLSCREEN, CDS_TEST, HMONITOR};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::monitor;
@@ -16,6 +16,10 @@ pub(super) struct Screen {
     pub(super) windowed: Cell<Option<WINDOWPLACEMENT>>,
     /// The monitor that is in a mode of ours.
     switched: Cell<Option<(MonitorId, VideoMode)>>,
+    /// The window has had the focus, and no other program has come to the front since.
+    in_front: Cell<bool>,
+    /// A change of mode is under way. It is slow, and any message can arrive meanwhile.
+    switching: Cell<bool>,
 }
 
 impl Pane {
@@ -26,14 +30,12 @@ impl Pane {
     pub(super) fn set_fullscreen(&self, wish: Option<Fullscreen>) {
         let Some(fullscreen) = wish else { return self.leave_fullscreen() };
         let placement = self.placement();
-        let target = match fullscreen {
-            Fullscreen::Borderless(None) => Some(self.monitor()),
-            Fullscreen::Borderless(Some(id)) | Fullscreen::Exclusive(id, _) => monitor::find(id),
+        let possible = match fullscreen {
+            Fullscreen::Borderless(None) => Ok(()),
+            Fullscreen::Borderless(Some(id)) => monitor::find(id).map(drop).ok_or(monitor::UNPLUGGED.into()),
+            Fullscreen::Exclusive(id, mode) => monitor::set_mode(id, Some(mode), CDS_TEST),
         };
-        let switched = target
-            .ok_or_else(|| "that monitor is no longer connected".to_owned())
-            .and_then(|_| self.switch_mode(mode_of(wish)));
-        if let Err(cause) = switched {
+        if let Err(cause) = possible {
             return self.report(EventKind::Refused(format!("could not go fullscreen: {cause}")));
         }
         self.screen.wish.set(wish);
@@ -44,18 +46,23 @@ impl Pane {
         self.report(EventKind::Fullscreen(true));
         // The system menu and its Minimise stay, for Alt+Space and the task bar.
         self.set_style(WS_CAPTION | WS_THICKFRAME | WS_MAXIMIZEBOX | WS_MAXIMIZE, WS_POPUP);
-        self.fill_monitor();
+        self.settle_screen();
     }
 
     fn leave_fullscreen(&self) {
         self.screen.wish.set(None);
-        _ = self.switch_mode(None);
+        self.settle_screen();
         let Some(mut placement) = self.screen.windowed.take() else { return };
         self.report(EventKind::Fullscreen(false));
         self.set_style(WS_POPUP, self.windowed_style());
         let was_maximized = placement.showCmd == SW_SHOWMAXIMIZED as u32;
         placement.showCmd = self.unchanged_show();
+        let scale = self.scale();
         self.set_placement(&placement);
+        if self.scale() != scale {
+            // It crossed to a monitor of another scale, and was resized as if the user had dragged it.
+            self.set_placement(&placement);
+        }
         self.place(Default::default(), SWP_NOMOVE | SWP_NOSIZE | SWP_FRAMECHANGED);
         if was_maximized && !self.is_minimized() {
             self.change_show(SW_MAXIMIZE);
@@ -73,32 +80,54 @@ impl Pane {
     pub(super) fn fill_monitor(&self) {
         let chosen: Option<HMONITOR> = match self.screen.wish.get() {
             None => return,
-            Some(_) if self.is_minimized() => return,
+            Some(_) if self.is_minimized() || self.closed.get() => return,
             Some(Fullscreen::Borderless(None)) => None,
             Some(Fullscreen::Borderless(Some(id)) | Fullscreen::Exclusive(id, _)) => monitor::find(id),
         };
+        // A window that was minimised from being maximised comes back so.
+        self.set_style(WS_MAXIMIZE, 0);
         self.place(monitor::areas(chosen.unwrap_or_else(|| self.monitor())).rcMonitor, SWP_FRAMECHANGED);
     }
 
-    /// The user must not be left with our mode while another program is in front.
-    pub(super) fn on_app_activation(&self, active: bool) {
-        let Some(mode) = mode_of(self.screen.wish.get()).filter(|_| !self.closed.get()) else { return };
-        if let Err(cause) = self.switch_mode(active.then_some(mode)) {
-            self.report(EventKind::Refused(format!("could not return to the fullscreen mode: {cause}")));
+    /// An exclusive window steps aside for another program.
+    pub(super) fn set_in_front(&self, in_front: bool) {
+        if self.screen.in_front.replace(in_front) != in_front && mode_of(self.screen.wish.get()).is_some() {
+            if !in_front && self.is_visible() {
+                self.change_show(SW_MINIMIZE);
+            }
+            self.settle_screen();
         }
-        if active { self.fill_monitor() } else { self.change_show(SW_MINIMIZE) }
+    }
+
+    /// Brings the monitor's mode and the window's size in line with the wish. The user gets our mode only
+    /// while looking at our window.
+    pub(super) fn settle_screen(&self) {
+        let seen =
+            || self.screen.in_front.get() && self.is_visible() && !self.is_minimized() && !self.closed.get();
+        let wanted = || mode_of(self.screen.wish.get()).filter(|_| seen());
+        if self.screen.switching.replace(true) {
+            return;
+        }
+        while wanted() != self.screen.switched.get() {
+            if let Err(cause) = self.switch_mode(wanted()) {
+                self.report(EventKind::Refused(format!("could not change the monitor's mode: {cause}")));
+                break;
+            }
+        }
+        self.screen.switching.set(false);
+        self.fill_monitor();
     }
 
     /// Puts a monitor in a mode, and any other that we had switched back in its own.
-    pub(super) fn switch_mode(&self, wanted: Option<(MonitorId, VideoMode)>) -> Result<(), String> {
+    fn switch_mode(&self, wanted: Option<(MonitorId, VideoMode)>) -> Result<(), String> {
         let current = self.screen.switched.get();
         if let Some((id, mode)) = wanted.filter(|_| wanted != current) {
-            monitor::set_mode(id, Some(mode))?;
+            monitor::set_mode(id, Some(mode), CDS_FULLSCREEN)?;
         }
         self.screen.switched.set(wanted);
         if let Some((id, _)) = current.filter(|(id, _)| wanted.is_none_or(|(other, _)| other != *id)) {
             // This fails only for a monitor that is gone, and has no mode to restore.
-            _ = monitor::set_mode(id, None);
+            _ = monitor::set_mode(id, None, 0);
         }
         Ok(())
     }

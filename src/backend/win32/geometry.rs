@@ -19,6 +19,7 @@ use crate::EventKind;
 pub(super) struct Geometry {
     dpi: Cell<u32>,
     monitor: Cell<HMONITOR>,
+    minimized: Cell<bool>,
     /// Set by `WM_SIZING`, which only the user's resize sends. A renderer that resizes the window itself
     /// cannot draw until we return, so waiting for it would be a deadlock.
     pub(super) user_is_sizing: Cell<bool>,
@@ -28,7 +29,12 @@ impl Geometry {
     pub(super) fn new(hwnd: HWND) -> Self {
         // SAFETY: it takes only a handle.
         let dpi = unsafe { GetDpiForWindow(hwnd) };
-        Self { dpi: Cell::new(dpi), monitor: Cell::new(null_mut()), user_is_sizing: Cell::new(false) }
+        Self {
+            dpi: Cell::new(dpi),
+            monitor: Cell::new(null_mut()),
+            minimized: Cell::new(false),
+            user_is_sizing: Cell::new(false),
+        }
     }
 }
 
@@ -162,6 +168,13 @@ impl Pane {
         }
     }
 
+    pub(super) fn unmaximize_on_restore(&self) {
+        let placement = self.placement();
+        let flags = placement.flags & !WPF_RESTORETOMAXIMIZED;
+        let command = if self.is_visible() { SW_SHOWMINNOACTIVE } else { SW_HIDE } as u32;
+        self.set_placement(&WINDOWPLACEMENT { flags, showCmd: command, ..placement });
+    }
+
     pub(super) fn monitor(&self) -> HMONITOR {
         // SAFETY: it takes only a handle.
         unsafe { MonitorFromWindow(self.hwnd, MONITOR_DEFAULTTONEAREST) }
@@ -175,12 +188,19 @@ impl Pane {
 
     pub(super) fn on_size(&self, message: Message) {
         let kind = message.wparam as u32;
-        if kind == SIZE_MINIMIZED {
+        let minimized = kind == SIZE_MINIMIZED;
+        if self.geometry.minimized.replace(minimized) != minimized && self.is_fullscreen() {
+            self.settle_screen();
+            self.report_size();
+            return self.report(EventKind::Minimized(minimized));
+        }
+        if minimized {
             return self.report(EventKind::Minimized(true));
         }
         self.report(EventKind::Resized { size: message.size(), scale: self.scale() });
         self.report(EventKind::Maximized(kind == SIZE_MAXIMIZED));
         self.report(EventKind::Minimized(false));
+        self.report_frame();
         self.report_monitor(false);
         // SAFETY: the argument is reserved, and must be null.
         if self.geometry.user_is_sizing.take() && unsafe { InSendMessageEx(null_mut()) } == ISMEX_NOSEND {
@@ -188,13 +208,20 @@ impl Pane {
         }
     }
 
+    fn report_frame(&self) {
+        let mut frame = RECT::default();
+        // SAFETY: `frame` is writable.
+        unsafe { GetWindowRect(self.hwnd, &mut frame) };
+        let inset = self.content_origin();
+        let inset = PhysicalPosition::new(inset.x - frame.left, inset.y - frame.top);
+        self.link.report_frame(self.id, inset, size_of(frame), size_of(self.content_rect()));
+        self.report(EventKind::Moved(PhysicalPosition::new(frame.left, frame.top)));
+    }
+
     pub(super) fn on_move(&self) {
         // A minimised window is parked far off the desktop.
         if !self.is_minimized() {
-            let mut frame = RECT::default();
-            // SAFETY: `frame` is writable.
-            unsafe { GetWindowRect(self.hwnd, &mut frame) };
-            self.report(EventKind::Moved(PhysicalPosition::new(frame.left, frame.top)));
+            self.report_frame();
             self.report_monitor(false);
         }
     }

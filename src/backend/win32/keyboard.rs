@@ -186,6 +186,7 @@ impl EventThread {
         if !focused {
             return;
         }
+        pane.set_in_front(true);
         pane.report(EventKind::ModifiersChanged(locks()));
         // A Shift-click can bring the focus, and must be one. With right Alt down, Ctrl may be AltGr's.
         for (code, virtual_key) in MODIFIERS {

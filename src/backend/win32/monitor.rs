@@ -14,6 +14,8 @@ use windows_sys::core::BOOL;
 use super::{geometry, narrow, wide};
 use crate::{Monitor, MonitorId, VideoMode};
 
+pub(super) const UNPLUGGED: &str = "that monitor is no longer connected";
+
 /// Bits per pixel. Windows 8 and later only pretend to have fewer.
 const TRUE_COLOR: u32 = 32;
 
@@ -96,9 +98,9 @@ fn modes(device: &str) -> Vec<VideoMode> {
     }))
 }
 
-/// Switches a monitor's mode until the process ends, or with `None` back to the user's own.
-pub(super) fn set_mode(id: MonitorId, mode: Option<VideoMode>) -> Result<(), String> {
-    let device = find(id).and_then(info).ok_or("that monitor is no longer connected")?.szDevice;
+/// Switches a monitor's mode, or with `None` back to the user's own.
+pub(super) fn set_mode(id: MonitorId, mode: Option<VideoMode>, flags: CDS_TYPE) -> Result<(), String> {
+    let device = find(id).and_then(info).ok_or(UNPLUGGED)?.szDevice;
     let settings = mode.map(|mode| DEVMODEW {
         dmFields: DM_PELSWIDTH | DM_PELSHEIGHT | DM_BITSPERPEL | DM_DISPLAYFREQUENCY,
         dmPelsWidth: mode.size.width,
@@ -107,8 +109,7 @@ pub(super) fn set_mode(id: MonitorId, mode: Option<VideoMode>) -> Result<(), Str
         dmDisplayFrequency: mode.refresh_rate as u32,
         ..blank_mode()
     });
-    let (settings, flags) =
-        settings.as_ref().map_or((null(), 0), |settings| (&raw const *settings, CDS_FULLSCREEN));
+    let settings = settings.as_ref().map_or(null(), |settings| settings);
     // SAFETY: the name ends in a NUL, and the settings are absent or state their size.
     match unsafe { ChangeDisplaySettingsExW(device.as_ptr(), settings, null_mut(), flags, null()) } {
         DISP_CHANGE_SUCCESSFUL => Ok(()),

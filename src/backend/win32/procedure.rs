@@ -77,7 +77,7 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
         WM_DPICHANGED => pane.on_dpi_changed(message),
         WM_DISPLAYCHANGE => pane.on_display_change(),
         WM_GETMINMAXINFO => pane.on_size_limits(message),
-        WM_ACTIVATEAPP => pane.on_app_activation(message.wparam != 0),
+        WM_ACTIVATEAPP if message.wparam == 0 => pane.set_in_front(false),
         WM_DROPFILES => pane.on_files_dropped(message),
         WM_ENDSESSION if message.wparam != 0 => thread.link.end_session(),
         WM_PAINT => pane.on_paint(),

@@ -109,6 +109,19 @@ impl Pane {
         unsafe { SetWindowPos(self.hwnd, layer, 0, 0, 0, 0, SWP_NOMOVE | SWP_NOSIZE | SWP_NOACTIVATE) };
     }
 
+    /// Only a layered window lets clicks through to other programs, and it shows only once it has an opacity.
+    pub(super) fn set_click_through(&self, click_through: bool) {
+        let bits = (WS_EX_LAYERED | WS_EX_TRANSPARENT) as i32;
+        // SAFETY: it takes only a handle.
+        let others = unsafe { GetWindowLongW(self.hwnd, GWL_EXSTYLE) } & !bits;
+        // SAFETY: as above.
+        unsafe { SetWindowLongW(self.hwnd, GWL_EXSTYLE, if click_through { others | bits } else { others }) };
+        if click_through {
+            // SAFETY: as above.
+            unsafe { SetLayeredWindowAttributes(self.hwnd, 0, u8::MAX, LWA_ALPHA) };
+        }
+    }
+
     pub(super) fn request_attention(&self) {
         let flash = FLASHWINFO {
             cbSize: size_of::<FLASHWINFO>() as u32,

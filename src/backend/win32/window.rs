@@ -98,12 +98,16 @@ impl EventThread {
             Wish::Title(title) => pane.set_title(&title),
             Wish::Size(size) => pane.set_size(size),
             Wish::Position(position) => pane.set_position(position),
-            Wish::Visible(true) => pane.show(pane.next_show.replace(SW_SHOW)),
+            Wish::Visible(true) => {
+                pane.show(pane.next_show.replace(SW_SHOW));
+                pane.settle_screen();
+            }
             Wish::Visible(false) => self.hide(pane),
             Wish::Minimized(true) => pane.change_show(SW_MINIMIZE),
             Wish::Maximized(maximized) if pane.is_fullscreen() => pane.maximize_after_fullscreen(maximized),
             Wish::Maximized(true) => pane.change_show(SW_MAXIMIZE),
             Wish::Minimized(false) => pane.undo_show(SW_MINIMIZE, pane.is_minimized()),
+            Wish::Maximized(false) if pane.is_minimized() => pane.unmaximize_on_restore(),
             Wish::Maximized(false) => pane.undo_show(SW_MAXIMIZE, pane.is_maximized()),
             Wish::Focus => pane.focus(),
             Wish::SizeLimits(limits) => pane.frame.limits.set(limits),
@@ -111,6 +115,7 @@ impl EventThread {
             Wish::Resizable(resizable) => pane.reframe(|frame| frame.fixed_size.set(!resizable)),
             Wish::Decorated(decorated) => pane.reframe(|frame| frame.undecorated.set(!decorated)),
             Wish::AlwaysOnTop(on_top) => pane.set_always_on_top(on_top),
+            Wish::ClickThrough(click_through) => pane.set_click_through(click_through),
             Wish::Icon(icon) => pane.set_icon(icon.as_ref()),
             Wish::Attention => pane.request_attention(),
             Wish::Theme(theme) => pane.set_theme(theme),
@@ -120,7 +125,6 @@ impl EventThread {
             // A click on a title region arrives as one on the frame, and opens the menu there.
             Wish::Menu(_) => {}
             Wish::Close => {
-                pane.closed.set(true);
                 self.let_go_of_desktop(pane);
                 self.hide(pane);
             }
@@ -136,13 +140,15 @@ impl EventThread {
     fn hide(&self, pane: &Pane) {
         self.cancel_modal(pane);
         pane.show(SW_HIDE);
+        pane.settle_screen();
     }
 
     fn let_go_of_desktop(&self, pane: &Rc<Pane>) {
         pane.set_grab(Grab::Free);
         self.set_raw_motion(pane, false);
         self.set_keep_awake(pane, false);
-        _ = pane.switch_mode(None);
+        pane.closed.set(true);
+        pane.settle_screen();
     }
 
     /// Usually we asked for this. If other code did, the app sees the window as closed.

@@ -15,7 +15,7 @@ use super::pointer::Pointer;
 use super::system::System;
 use super::text::Text;
 use crate::link::{Link, Wish};
-use crate::{EventKind, WindowId};
+use crate::{EventKind, Fullscreen, WindowId};
 
 /// How long a new scale waits for the size that goes with it, which a window manager may never grant.
 const RESCALE_PATIENCE: Duration = Duration::from_millis(500);
@@ -40,6 +40,9 @@ pub(super) struct Pane {
     pub(super) pointer: Pointer,
     pub(super) frame_callback: FrameCallback,
     keeps_awake: bool,
+    pub(super) exclusive: Option<Fullscreen>,
+    /// Measuring the frame takes several round trips, so it waits for a move or resize and a review.
+    pub(super) frame_is_known: bool,
     visibility: Visibility,
     /// Wishes that a window manager ignores until the window shows.
     postponed: Vec<Wish>,
@@ -62,6 +65,8 @@ impl Pane {
             pointer: Pointer::default(),
             frame_callback: FrameCallback::new(surface),
             keeps_awake: false,
+            exclusive: None,
+            frame_is_known: false,
             visibility: Visibility::Hidden,
             postponed: Vec::new(),
             size: window.inner_size(),
@@ -90,11 +95,17 @@ impl Pane {
         match event {
             WindowEvent::CloseRequested => self.report(EventKind::CloseRequested),
             WindowEvent::Destroyed => self.on_destroyed(),
-            WindowEvent::Resized(size) => self.on_resized(size),
+            WindowEvent::Resized(size) => {
+                self.frame_is_known = false;
+                self.on_resized(size);
+            }
             WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
                 (self.scale, self.rescaled) = (scale_factor, Some(Instant::now()));
             }
-            WindowEvent::Moved(position) => self.report(EventKind::Moved(position)),
+            WindowEvent::Moved(position) => {
+                self.frame_is_known = false;
+                self.report(EventKind::Moved(position));
+            }
             WindowEvent::RedrawRequested if self.system.has_frame_callbacks() => self.on_frame_callback(),
             WindowEvent::RedrawRequested => self.report(EventKind::RedrawNeeded),
             WindowEvent::ThemeChanged(theme) => self.report_theme(Some(theme)),
@@ -144,6 +155,9 @@ impl Pane {
                 std::mem::take(&mut self.postponed).into_iter().for_each(|wish| self.grant(active, wish));
             }
             Wish::Visible(false) => {
+                self.give_back_mode()
+                    .into_iter()
+                    .for_each(|wish| self.postpone(Wish::Fullscreen(Some(wish))));
                 self.visibility = Visibility::Hidden;
                 self.system.hide(&self.window);
             }
@@ -153,10 +167,15 @@ impl Pane {
             Wish::SizeLimits(limits) => {
                 self.window.set_min_inner_size(limits.min);
                 self.window.set_max_inner_size(limits.max);
+                if !self.window.is_resizable() {
+                    // On X11 a fixed size is a pair of limits, which those have just replaced.
+                    self.window.set_resizable(false);
+                }
             }
             Wish::Resizable(resizable) => self.window.set_resizable(resizable),
             Wish::Decorated(decorated) => self.set_decorated(decorated),
             Wish::AlwaysOnTop(on_top) => self.set_always_on_top(on_top),
+            Wish::ClickThrough(click_through) => self.set_click_through(click_through),
             Wish::Icon(icon) => self.set_icon(icon.as_ref()),
             Wish::Attention => self.window.request_user_attention(Some(UserAttentionType::Informational)),
             Wish::Theme(theme) => self.set_theme(theme),
@@ -195,6 +214,7 @@ impl Pane {
         // On X11 the window's own copy of its monitor keeps the rate that it had when the window last moved.
         let current = self.window.current_monitor();
         self.report_monitor(self.window.available_monitors().find(|listed| Some(listed) == current.as_ref()));
+        self.review_frame();
         self.review_locks();
         self.retry_grab();
     }
@@ -213,6 +233,7 @@ impl Pane {
     }
 
     fn close(&mut self) {
+        self.give_back_mode();
         // Wayland ends the connection of a client that presents to a surface which it has taken down.
         if self.system.has_frame_callbacks() && self.link.has_drawables(self.id) {
             self.visibility = Visibility::Closing;

@@ -7,11 +7,32 @@ use super::pane::Pane;
 use crate::{Capability, Edge, EventKind, Fullscreen, Image, Theme};
 
 impl Pane {
-    pub(super) fn set_decorated(&self, decorated: bool) {
+    pub(super) fn set_decorated(&mut self, decorated: bool) {
+        self.frame_is_known = false;
         self.window.set_decorations(decorated);
         // Where the client draws the frame, winit would otherwise give its room to the content.
         if self.system.has_frame_callbacks() {
             _ = self.window.request_inner_size(self.size);
+        }
+    }
+
+    pub(super) fn review_frame(&mut self) {
+        if self.is_shown() && !std::mem::replace(&mut self.frame_is_known, true) {
+            let window = &self.window;
+            let corners = window.inner_position().ok().zip(window.outer_position().ok());
+            let inset =
+                corners.map(|(inner, outer)| (inner.x - outer.x, inner.y - outer.y)).unwrap_or_default();
+            self.link.report_frame(self.id, inset.into(), window.outer_size(), window.inner_size());
+            corners.into_iter().for_each(|(_, outer)| self.report(EventKind::Moved(outer)));
+        }
+    }
+
+    pub(super) fn set_click_through(&self, click_through: bool) {
+        if let Err(error) = self.window.set_cursor_hittest(!click_through) {
+            self.report(EventKind::Refused(format!(
+                "could not let clicks through: {}",
+                super::cause(&error)
+            )));
         }
     }
 
@@ -29,7 +50,10 @@ impl Pane {
     pub(super) fn set_theme(&self, theme: Option<Theme>) {
         let theme =
             theme.map(|theme| if theme == Theme::Dark { window::Theme::Dark } else { window::Theme::Light });
-        self.window.set_theme(theme);
+        self.system.set_theme(&self.window, theme);
+        if theme.is_none() && !self.system.supports(Capability::SystemTheme) {
+            self.link.forget_theme(self.id);
+        }
         self.report_theme(theme);
     }
 
@@ -45,10 +69,18 @@ impl Pane {
         }
     }
 
-    pub(super) fn set_fullscreen(&self, wish: Option<Fullscreen>) {
+    /// winit restores a monitor's mode only when told to leave fullscreen, and X11 never does by itself.
+    pub(super) fn give_back_mode(&mut self) -> Option<Fullscreen> {
+        self.exclusive.take().inspect(|_| self.window.set_fullscreen(None))
+    }
+
+    pub(super) fn set_fullscreen(&mut self, wish: Option<Fullscreen>) {
         let find = |id| self.window.available_monitors().find(|other| monitor::id(other) == id);
         let found = match wish {
-            None => return self.window.set_fullscreen(None),
+            None => {
+                self.exclusive = None;
+                return self.window.set_fullscreen(None);
+            }
             Some(Fullscreen::Borderless(None)) => Some(window::Fullscreen::Borderless(None)),
             Some(Fullscreen::Borderless(Some(id))) => {
                 find(id).map(|monitor| window::Fullscreen::Borderless(Some(monitor)))
@@ -58,7 +90,12 @@ impl Pane {
                 .map(window::Fullscreen::Exclusive),
         };
         match found {
-            Some(_) => self.window.set_fullscreen(found),
+            Some(_) if self.exclusive == wish => {}
+            Some(_) => {
+                self.give_back_mode();
+                self.exclusive = wish.filter(|wish| matches!(wish, Fullscreen::Exclusive(..)));
+                self.window.set_fullscreen(found);
+            }
             None => self.report(EventKind::Refused(
                 "could not go fullscreen: the monitor or its mode is gone".into(),
             )),

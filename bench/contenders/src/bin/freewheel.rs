@@ -23,7 +23,7 @@ fn main() -> Result<()> {
             Style::KickOff => app.set_kick(false),
             Style::SpinOff => app.set_spin(false),
             Style::TextInput => window.set_text_input(true)?,
-            Style::SwapChainWait => app.set_swap_chain_wait(|limit| game().wait_for_room(limit)),
+            Style::SwapChainWait => app.set_swap_chain_wait(&window, |limit| game().wait_for_room(limit)),
             other => bail!("freewheel has no {other:?} loop"),
         }
         let handle = app.handle().clone();
@@ -66,7 +66,7 @@ fn translate(pace: workload::Pace) -> Pace {
     }
 }
 
-/// `next_frame` sets its kick before it sleeps, where no clock of ours can see it. So each frame is charged
+/// `next_frame` kicks before its sleep ends, where no clock of ours can see it. So each frame is charged
 /// what a kick costs by itself.
 fn cost_of_kick(app: &mut App) -> Duration {
     let mut costs = [(); KICK_TRIALS].map(|()| {

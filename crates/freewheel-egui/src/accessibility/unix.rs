@@ -1,8 +1,8 @@
 //! AT-SPI. The adapter talks over D-Bus, and knows of the window only what it is told.
 
 use egui::accesskit::{DeactivationHandler, Rect, TreeUpdate};
-use freewheel::Window;
 use freewheel::raw_window_handle::WindowHandle;
+use freewheel::{PhysicalPosition, PhysicalSize, Window};
 
 use super::Messenger;
 
@@ -14,10 +14,11 @@ impl Adapter {
     }
 
     pub(super) fn update(&mut self, tree: TreeUpdate, window: &Window) {
-        if let Some(corner) = window.position() {
-            let size: (f64, f64) = window.size().into();
-            let bounds = Rect::from_origin_size(<(f64, f64)>::from(corner), size);
-            self.0.set_root_window_bounds(bounds, bounds);
+        if let Some((frame, content)) = window.position().zip(window.content_position()) {
+            let bounds = |corner: PhysicalPosition<i32>, size: PhysicalSize<u32>| {
+                Rect::from_origin_size(<(f64, f64)>::from(corner), <(f64, f64)>::from(size))
+            };
+            self.0.set_root_window_bounds(bounds(frame, window.frame_size()), bounds(content, window.size()));
         }
         self.0.update_if_active(|| tree);
         self.0.update_window_focus_state(window.is_focused());

@@ -139,7 +139,7 @@ fn commands_count_in_points_and_a_bad_one_is_logged_and_stops_no_other() {
     stage.settle(|_| ());
     for command in [
         ViewportCommand::SetMonitor(7),
-        ViewportCommand::MousePassthrough(true),
+        ViewportCommand::ContentProtected(true),
         ViewportCommand::MaxInnerSize(vec2(f32::INFINITY, 100.0)),
         ViewportCommand::InnerSize(vec2(300.0, 200.0)),
         ViewportCommand::OuterPosition(pos2(10.0, 20.0)),
@@ -148,7 +148,7 @@ fn commands_count_in_points_and_a_bad_one_is_logged_and_stops_no_other() {
         stage.egui.context().send_viewport_cmd(command);
     }
     let log = crate::log::during(|| _ = stage.settle(|_| ()));
-    assert!(log.contains("there is no monitor 7") && log.contains("MousePassthrough"), "{log}");
+    assert!(log.contains("there is no monitor 7") && log.contains("ContentProtected"), "{log}");
     assert_eq!(stage.window.size(), PhysicalSize::new(600, 200));
     assert_eq!(stage.window.position(), Some(PhysicalPosition::new(20, 40)));
     assert_eq!(stage.native().title, "small");

@@ -20,7 +20,7 @@ use macos as chosen;
 use raw_window_handle::HasDisplayHandle;
 #[cfg(not(target_os = "macos"))]
 use unix as chosen;
-use winit::window::{Window, WindowAttributes};
+use winit::window::{Theme, Window, WindowAttributes};
 
 pub(super) use self::chosen::connect;
 pub(crate) use self::chosen::host;
@@ -61,6 +61,10 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
 
     /// Any thread: sends what a renderer has left in the buffer of its connection.
     fn flush_rendering(&self) {}
+
+    fn set_theme(&self, window: &Window, theme: Option<Theme>) {
+        window.set_theme(theme);
+    }
 
     /// The part of the whole desktop that panels leave free.
     fn work_area(&self) -> Option<Area> {

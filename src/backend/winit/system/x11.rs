@@ -7,7 +7,7 @@ use keyboard_types::Modifiers;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle};
 use winit::event_loop::{EventLoopProxy, OwnedDisplayHandle};
 use winit::platform::x11::WindowAttributesExtX11;
-use winit::window::{Window, WindowAttributes};
+use winit::window::{Theme, Window, WindowAttributes};
 use x11rb::connection::Connection;
 use x11rb::cookie::VoidCookie;
 use x11rb::errors::ConnectionError;
@@ -59,6 +59,10 @@ impl X11 {
 
     fn screen(&self) -> &Screen {
         &self.server().setup().roots[self.displays.screen]
+    }
+
+    fn atom(&self, name: &str) -> Option<u32> {
+        Some(self.server().intern_atom(false, name.as_bytes()).ok()?.reply().ok()?.atom)
     }
 
     /// winit carries out a request about the IME only after its next event, so this makes one.
@@ -138,8 +142,17 @@ impl System for X11 {
         _ = self.displays.rendering.flush();
     }
 
+    /// winit takes no theme to mean a dark one.
+    fn set_theme(&self, window: &Window, theme: Option<Theme>) {
+        window.set_theme(theme);
+        if let (None, Some(name)) = (theme, self.atom("_GTK_THEME_VARIANT")) {
+            send(self.server().delete_property(xid(window), name));
+            _ = self.server().flush();
+        }
+    }
+
     fn work_area(&self) -> Option<Area> {
-        let name = self.server().intern_atom(true, b"_NET_WORKAREA").ok()?.reply().ok()?.atom;
+        let name = self.atom("_NET_WORKAREA")?;
         let asked = self.server().get_property(false, self.screen().root, name, AtomEnum::CARDINAL, 0, 4);
         let [x, y, width, height] =
             asked.ok()?.reply().ok()?.value32()?.collect::<Vec<_>>().try_into().ok()?;
