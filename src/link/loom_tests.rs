@@ -13,8 +13,12 @@ use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle};
 
 use super::{Awaited, Collected, Link, Registration, Wish};
 use crate::backend::{Backend, Bell, NativeWindow, Platform};
+use crate::input::Stroke;
 use crate::window::Showing;
-use crate::{Capability, Error, EventKind, Interaction, Monitor, Result, Time, WindowId, WindowOptions};
+use crate::{
+    Capability, Code, Error, EventKind, Interaction, Key, KeyEvent, Monitor, Result, Time, WindowId,
+    WindowOptions,
+};
 
 const FOR_EVER: Duration = Duration::from_secs(1);
 
@@ -183,6 +187,25 @@ fn an_on_demand_wait_misses_no_wake_and_no_event() {
             seen += events.len();
         }
         others.into_iter().for_each(|other| other.join().unwrap());
+    });
+}
+
+#[test]
+fn the_key_that_opens_the_chat_is_not_typed_into_it() {
+    model(|system, link| {
+        let window = system.window(&link);
+        let (reporter, id) = (Arc::clone(&link), window.id);
+        let key = KeyEvent::new(Code::KeyT, Key::Character('t'), true);
+        let event_thread =
+            thread::spawn(move || reporter.report_typing(id, Some(key), [Stroke::Character('t')]));
+        let mut events = Vec::new();
+        assert!(link.wait(Awaited::Work, None).unwrap());
+        link.take(&mut events).unwrap();
+        link.set_text_input(id, true).unwrap();
+        event_thread.join().unwrap();
+        link.serve(&*system, || false);
+        link.take(&mut events).unwrap();
+        assert_eq!(events, []);
     });
 }
 

@@ -5,7 +5,7 @@ use super::state::State;
 use crate::backend::Platform;
 use crate::input::Stroke;
 use crate::resize::STEP_TIMEOUT;
-use crate::{Control, EventKind, Grab, RawMotion, Time, WindowId};
+use crate::{Control, EventKind, Grab, KeyEvent, RawMotion, Time, WindowId};
 
 impl Link {
     /// Something happened to a window just now.
@@ -17,13 +17,28 @@ impl Link {
         self.update(|state| state.report(time, id, fact));
     }
 
-    /// The press just reported types this, or would if the window's text input were on.
-    pub(crate) fn report_stroke(&self, id: WindowId, stroke: Stroke) {
+    /// Something was typed, or would have been if the window's text input were on.
+    ///
+    /// A key comes in one step with its strokes. A frame that fell between them could take the key that
+    /// opens the chat, and find its letter typed into it.
+    pub(crate) fn report_typing(
+        &self,
+        id: WindowId,
+        key: Option<KeyEvent>,
+        strokes: impl IntoIterator<Item = Stroke>,
+    ) {
         let now = self.now();
-        self.update(|state| match (state.windows.get(&id).map(|window| window.text_flowing), stroke) {
-            (Some(true), Stroke::Character(typed)) => state.report(now, id, EventKind::Text(typed.into())),
-            (Some(_), _) => state.input.keep_stroke(now, id, stroke),
-            (None, _) => {}
+        self.update(|state| {
+            key.into_iter().for_each(|key| state.report(now, id, EventKind::Key(key)));
+            let Some(flowing) = state.windows.get(&id).map(|window| window.text_flowing) else { return };
+            for stroke in strokes {
+                match stroke {
+                    Stroke::Character(typed) if flowing => {
+                        state.report(now, id, EventKind::Text(typed.into()))
+                    }
+                    _ => state.input.keep_stroke(now, id, stroke),
+                }
+            }
         });
     }
 

@@ -218,10 +218,12 @@ impl Visit<'_> {
         let key = keyboard::meaning(code, desk.shifts.contains(&true));
         let types = pressed && !desk.controls.contains(&true);
         drop(desk);
-        self.link.report(id, EventKind::Key(KeyEvent::new(code, key, pressed)));
-        if let (Key::Character(character), true) = (key, types) {
-            self.link.report_stroke(id, Stroke::Character(character));
-        }
+        let stroke = if let (Key::Character(typed), true) = (key, types) {
+            Some(Stroke::Character(typed))
+        } else {
+            None
+        };
+        self.link.report_typing(id, Some(KeyEvent::new(code, key, pressed)), stroke);
     }
 
     fn focus(&self, id: WindowId, focused: bool) {

@@ -141,15 +141,14 @@ impl EventThread {
             true => Key::Named(NamedKey::AltGraph),
             false => self.keyboard.meanings.of(press),
         };
-        self.hold(Down { window: pane.id, code, key, virtual_key }, false);
         let types = matches!(key, Key::Character(_) | Key::Named(NamedKey::Dead));
-        if types && message.id == WM_KEYDOWN && !pane.text.on.get() {
-            pane.text.press_was_kept.set(true);
-            self.link.report_stroke(pane.id, Stroke::Untranslated(press.to_bits()));
-        }
+        let kept = types && message.id == WM_KEYDOWN && !pane.text.on.get();
+        pane.text.press_was_kept.set(kept);
+        let stroke = kept.then(|| Stroke::Untranslated(press.to_bits()));
+        self.hold(Down { window: pane.id, code, key, virtual_key }, false, stroke);
     }
 
-    fn hold(&self, down: Down, synthetic: bool) {
+    fn hold(&self, down: Down, synthetic: bool, stroke: Option<Stroke>) {
         if !self.keyboard.holds(|other| other.code == down.code) {
             if down.is_shift() {
                 self.keyboard.both_shifts.set(self.keyboard.holds(Down::is_shift));
@@ -157,10 +156,8 @@ impl EventThread {
             self.keyboard.down.borrow_mut().push(down);
             self.keep_watching_keys();
         }
-        self.link.report(
-            down.window,
-            EventKind::Key(KeyEvent { synthetic, ..KeyEvent::new(down.code, down.key, true) }),
-        );
+        let key = KeyEvent { synthetic, ..KeyEvent::new(down.code, down.key, true) };
+        self.link.report_typing(down.window, Some(key), stroke);
     }
 
     fn release(&self, chosen: impl Fn(&Down) -> bool, synthetic: bool) {
@@ -192,7 +189,7 @@ impl EventThread {
         for (code, virtual_key) in MODIFIERS {
             if is_really_down(virtual_key) && !(code == Code::ControlLeft && is_really_down(VK_RMENU)) {
                 let key = Key::Named(keys::named(virtual_key).unwrap_or_default());
-                self.hold(Down { window: pane.id, code, key, virtual_key }, true);
+                self.hold(Down { window: pane.id, code, key, virtual_key }, true, None);
             }
         }
     }

@@ -74,7 +74,7 @@ impl Pane {
         if !self.text.press_was_kept.get()
             && let Some(character) = join_surrogates(&self.text.high_surrogate, message.wparam as u16)
         {
-            self.link.report_stroke(self.id, Stroke::Character(character));
+            self.link.report_typing(self.id, None, [Stroke::Character(character)]);
         }
     }
 

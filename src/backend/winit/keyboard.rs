@@ -37,21 +37,16 @@ impl Pane {
     pub(super) fn on_key(&mut self, event: &winit::event::KeyEvent) {
         let (code, pressed) = (keys::code(event.physical_key), event.state.is_pressed());
         let key = self.meaning(event);
-        self.report(EventKind::Key(KeyEvent::new(code, key, pressed)));
+        let dead = key == Key::Named(NamedKey::Dead);
+        let text =
+            event.text.as_deref().filter(|_| pressed && !self.keyboard.modifiers.intersects(COMMANDING));
+        let accent = pressed && dead && event.text.is_none();
+        self.report_key(KeyEvent::new(code, key, pressed), text.unwrap_or_default(), accent);
         if matches!(code, Code::CapsLock | Code::NumLock) {
             self.review_locks();
         }
-        if !pressed {
-            return;
-        }
-        let dead = key == Key::Named(NamedKey::Dead);
-        if dead || !matches!(key, Key::Named(NamedKey::Shift | NamedKey::AltGraph | NamedKey::Alt)) {
+        if pressed && !matches!(key, Key::Named(NamedKey::Shift | NamedKey::AltGraph | NamedKey::Alt)) {
             self.keyboard.after_dead_key = dead;
-        }
-        match &event.text {
-            Some(text) if !self.keyboard.modifiers.intersects(COMMANDING) => self.on_typed(text),
-            None if dead => self.on_accent(),
-            _ => {}
         }
     }
 

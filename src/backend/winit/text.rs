@@ -8,7 +8,7 @@ use winit::event::Ime;
 
 use super::pane::Pane;
 use crate::input::Stroke;
-use crate::{Control, EventKind};
+use crate::{Control, EventKind, KeyEvent};
 
 #[derive(Default)]
 pub(super) struct Text {
@@ -37,17 +37,11 @@ impl Pane {
         }
     }
 
-    pub(super) fn on_typed(&self, text: &str) {
-        for character in text.chars().filter(|character| !character.is_control()) {
-            self.link.report_stroke(self.id, Stroke::Character(character));
-        }
-    }
-
-    /// A dead key went down. Its stroke comes back to [`Self::keep_accent`] if it turns out to be text.
-    pub(super) fn on_accent(&self) {
-        if !self.text.on {
-            self.link.report_stroke(self.id, Stroke::Untranslated(self.id.into()));
-        }
+    /// The stroke of an `accent` comes back to [`Self::keep_accent`] if it turns out to be text.
+    pub(super) fn report_key(&self, key: KeyEvent, text: &str, accent: bool) {
+        let characters = text.chars().filter(|character| !character.is_control()).map(Stroke::Character);
+        let accent = (accent && !self.text.on).then(|| Stroke::Untranslated(self.id.into()));
+        self.link.report_typing(self.id, Some(key), characters.chain(accent));
     }
 
     pub(super) fn keep_accent(&mut self) {

@@ -41,9 +41,10 @@ pub fn type_on_weston(desktop: &Desktop, screen: &Screen) {
     demo.find("the list at the screen's edge", |widget| widget.centre.0 > width - 100);
     demo.expect_sleep();
     let (x, y) = demo.expect_text("").centre;
-    // weston tells no client of the move that first brings the pointer onto its screen.
-    desktop.pointer_to(x + 1, y);
-    desktop.pointer_to(x, y);
+    // weston adds up moves and can miss the first, so its pointer and X's have to meet in a corner.
+    [(width - 1, screen.area().height - 1), (0, 0), (x, y)]
+        .into_iter()
+        .for_each(|(x, y)| desktop.pointer_to(x, y));
     desktop.click(Button::Left);
     desktop.tap(Code::KeyA);
     demo.expect_text("a");
