@@ -88,11 +88,7 @@ fn walk(
             before = player.feet;
             player.step(input, step.as_secs_f64());
             for pad in input.gamepads().iter().filter(|_| before[1] > 0.0 && player.feet[1] == 0.0) {
-                frame.handle().rumble(
-                    pad.id(),
-                    Rumble { strong: 0.6, weak: 0.2 },
-                    Duration::from_millis(90),
-                )?;
+                frame.handle().rumble(pad.id(), Rumble::new(0.6, 0.2), Duration::from_millis(90))?;
             }
         }
         if let Some(drawable) = frame.drawable(window) {

@@ -57,6 +57,7 @@ impl CursorImage {
 
 /// Where the cursor may go while a window has the focus.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Grab {
     /// Anywhere.
     #[default]
@@ -70,6 +71,7 @@ pub enum Grab {
 
 /// Whether a window receives the mouse's own counts, free of acceleration and screen edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum RawMotion {
     /// Only while the cursor is [locked](Grab::Locked), and then summed.
     #[default]

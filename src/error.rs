@@ -31,6 +31,7 @@ pub enum Error {
     NoDisplay(String),
     /// The operating system refused.
     #[error("could not {action}: {cause}")]
+    #[non_exhaustive]
     Os {
         /// What was attempted.
         action: &'static str,

@@ -88,12 +88,12 @@ pub enum EventKind {
     /// A wheel turned or a touchpad scrolled.
     Wheel {
         /// How far. Positive is away from the user, and to the right. Fine wheels give fractions.
-        delta: Delta,
+        delta: Vector,
         /// What `delta` counts.
         unit: WheelUnit,
     },
     /// The mouse moved by this many counts, right and down. See [`RawMotion`](crate::RawMotion).
-    RawMotion(Delta),
+    RawMotion(Vector),
     /// Something happened to a gamepad. It concerns no window, and arrives whichever has the focus.
     Gamepad(GamepadId, GamepadEvent),
     /// The user dropped a file on the window. Several files give one event each.
@@ -225,17 +225,23 @@ pub enum WheelUnit {
     Pixels,
 }
 
-/// A movement along two axes.
+/// A movement or a tilt along two axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-pub struct Delta {
+pub struct Vector {
     /// Horizontal.
     pub x: f64,
     /// Vertical.
     pub y: f64,
 }
 
-impl AddAssign for Delta {
+impl From<Vector> for [f64; 2] {
+    fn from(Vector { x, y }: Vector) -> Self {
+        [x, y]
+    }
+}
+
+impl AddAssign for Vector {
     fn add_assign(&mut self, other: Self) {
         self.x += other.x;
         self.y += other.y;

@@ -122,7 +122,7 @@ impl Drawable {
     }
 
     /// The [index](FrameTime::index) of its frame.
-    pub fn frame(&self) -> u64 {
+    pub fn frame_index(&self) -> u64 {
         self.surface.frame
     }
 

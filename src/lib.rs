@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![deny(unsafe_code)]
+#![warn(missing_debug_implementations, unnameable_types, unreachable_pub)]
 
 mod animator;
 mod app;
@@ -35,7 +36,7 @@ pub use backend::headless::{Headless, HeadlessGamepad, HeadlessWindow};
 pub use capability::Capability;
 pub use cursor::{Cursor, CursorImage, Grab, RawMotion};
 pub use error::{Error, Result};
-pub use event::{Button, ButtonEvent, Delta, Event, EventKind, Interaction, Key, KeyEvent, WheelUnit};
+pub use event::{Button, ButtonEvent, Event, EventKind, Interaction, Key, KeyEvent, Vector, WheelUnit};
 pub use frame::{Drawable, Frame};
 pub use gamepad::{DeadZones, Gamepad, GamepadButton, GamepadEvent, GamepadId, GamepadInfo, Rumble, Side};
 pub use handle::Handle;
@@ -45,11 +46,11 @@ pub use monitor::{Fullscreen, Monitor, MonitorId, VideoMode};
 pub use pacing::{FixedStep, FrameTime, Pace, Stats, Timing};
 pub use resize::{Buffers, ResizePolicy, SwapChainSizer};
 pub use time::Time;
-pub use window::{Edge, FramePart, FrameRegion, RawMessage, Theme, Window, WindowId, WindowOptions};
+pub use window::{Edge, HitRegion, RawMessage, Theme, Window, WindowId, WindowOptions, WindowPart};
 
 pub use cursor_icon::CursorIcon;
 pub use dpi::{self, LogicalPosition, LogicalSize, PhysicalPosition, PhysicalSize};
-pub use keyboard_types::{Code, Modifiers, NamedKey};
+pub use keyboard_types::{self, Code, Modifiers, NamedKey};
 pub use raw_window_handle;
 
 /// The programs in the guides are tests too.

@@ -6,7 +6,7 @@ use crate::error::require;
 use crate::{Error, Result};
 
 /// Names a monitor for as long as it stays connected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct MonitorId(pub(crate) u64);
 
@@ -36,6 +36,7 @@ pub struct Monitor {
 
 /// A resolution and rate of a monitor.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct VideoMode {
     /// The resolution.
     pub size: PhysicalSize<u32>,
@@ -55,6 +56,7 @@ impl VideoMode {
 
 /// A way to fill a monitor.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Fullscreen {
     /// Covers this monitor, or with `None` the one that the window is on, in the mode that it has. This
     /// is the right choice for nearly every game.

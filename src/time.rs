@@ -1,7 +1,7 @@
 //! The one clock that stamps events and frames.
 
 use std::fmt;
-use std::ops::{Add, AddAssign, Sub};
+use std::ops::{Add, AddAssign, Sub, SubAssign};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -76,6 +76,12 @@ impl Sub<Duration> for Time {
 
     fn sub(self, duration: Duration) -> Self {
         Self { nanos: self.nanos.saturating_sub(saturating_nanos(duration)) }
+    }
+}
+
+impl SubAssign<Duration> for Time {
+    fn sub_assign(&mut self, duration: Duration) {
+        *self = *self - duration;
     }
 }
 

@@ -26,7 +26,7 @@ fn change(button: GamepadButton, pressed: bool) -> GamepadEvent {
 }
 
 fn left_stick(x: f64, y: f64) -> GamepadEvent {
-    GamepadEvent::Stick(Side::Left, Delta { x, y })
+    GamepadEvent::Stick(Side::Left, Vector { x, y })
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn two_players_fake_pads_are_polled_apart_and_together() {
     let input = app.next_frame().unwrap().input();
     assert!(input.held(South) && input.held((one.id(), South)) && !input.held((two.id(), South)));
     assert!(input.pressed((two.id(), South)) && input.released(South) && !input.pressed(East));
-    assert_eq!(input.stick(Side::Left), Delta { x: 0.0, y: -1.0 });
+    assert_eq!(input.stick(Side::Left), Vector { x: 0.0, y: -1.0 });
     assert!(input.gamepad(one.id()).unwrap().stick(Side::Left).x > 0.0);
     let input = app.next_frame().unwrap().input();
     assert!(input.held(South) && !input.pressed(South));
@@ -67,7 +67,7 @@ fn a_fake_stick_keeps_its_direction_and_rises_smoothly_to_the_unit_circle() {
     for step in 0..=140 {
         let travel = f64::from(step) / 100.0;
         pad.tilt(Side::Left, travel * 0.96, travel * -0.28);
-        let Delta { x, y } = app.next_frame().unwrap().input().stick(Side::Left);
+        let Vector { x, y } = app.next_frame().unwrap().input().stick(Side::Left);
         let tilt = x.hypot(y);
         assert!((-1e-12..0.014).contains(&(tilt - before)), "{before} jumps to {tilt}");
         assert!((x * 0.28 + y * 0.96).abs() < 1e-12 && (tilt == 0.0) == (step < 24), "{step}: ({x}, {y})");
@@ -160,7 +160,7 @@ fn a_flood_from_fake_pads_is_bounded_and_stays_balanced() {
 #[test]
 fn fake_motors_run_for_their_time_and_no_longer_than_the_app() {
     let (app, desktop, pad) = start();
-    let (handle, thud) = (app.handle().clone(), Rumble { strong: 0.8, weak: 0.1 });
+    let (handle, thud) = (app.handle().clone(), Rumble::new(0.8, 0.1));
     assert!(handle.rumble(pad.id(), thud, Duration::from_millis(200)).unwrap());
     desktop.advance(Duration::from_millis(199));
     assert_eq!(pad.rumble(), thud);
@@ -175,7 +175,7 @@ fn fake_motors_run_for_their_time_and_no_longer_than_the_app() {
 fn rumbling_a_fake_pad_that_just_left_is_no_error_but_a_bad_number_is() {
     let (app, _, pad) = start();
     pad.unplug();
-    let rumble = |strong| app.handle().rumble(pad.id(), Rumble { strong, weak: 0.0 }, Duration::from_secs(1));
+    let rumble = |strong| app.handle().rumble(pad.id(), Rumble::new(strong, 0.0), Duration::from_secs(1));
     assert!(!rumble(1.0).unwrap());
     for bad in [-0.1, 1.5, f64::NAN] {
         assert!(rumble(bad).unwrap_err().to_string().contains(&bad.to_string()));

@@ -6,7 +6,9 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::time::Duration;
 
-use freewheel::{Button, Code, Delta, EventKind, Headless, Pace, PhysicalPosition, RawMotion, WindowOptions};
+use freewheel::{
+    Button, Code, EventKind, Headless, Pace, PhysicalPosition, RawMotion, Vector, WindowOptions,
+};
 
 #[derive(Clone, Copy)]
 struct Usage {
@@ -59,7 +61,7 @@ fn a_steady_frame_allocates_nothing_at_any_pace() {
             for index in 0..frames {
                 desktop.press(&window, Button::Left);
                 for _ in 0..133 {
-                    desktop.inject(&window, EventKind::RawMotion(Delta { x: 1.0, y: 0.0 }));
+                    desktop.inject(&window, EventKind::RawMotion(Vector { x: 1.0, y: 0.0 }));
                     desktop.inject(
                         &window,
                         EventKind::PointerMoved(PhysicalPosition::new(f64::from(index), 0.0)),
@@ -119,7 +121,7 @@ fn ten_minutes_of_8_khz_motion_with_a_stalled_app_stay_under_16_mb_and_lose_no_k
     const SAMPLES: u32 = 8000 * 600;
     const TAP_EVERY: u32 = 800;
     for sample in 0..SAMPLES {
-        desktop.inject(&window, EventKind::RawMotion(Delta { x: 1.0, y: 0.0 }));
+        desktop.inject(&window, EventKind::RawMotion(Vector { x: 1.0, y: 0.0 }));
         if sample % (TAP_EVERY / 4) == 0 {
             desktop.advance(Duration::from_millis(25));
             desktop.inject(&window, EventKind::PointerMoved(PhysicalPosition::new(f64::from(sample), 0.0)));
@@ -165,7 +167,7 @@ fn a_steady_frame_with_a_fake_pad_allocates_nothing_even_while_it_is_recorded() 
             pad.pull(Side::Right, turn.sin());
             let shift = freewheel::Key::Named(NamedKey::Shift);
             desktop.inject(&window, Key(KeyEvent::new(Code::ShiftLeft, shift, turn.cos() > 0.0)));
-            app.handle().rumble(pad.id(), Rumble { strong: 1.0, weak: 0.0 }, Duration::from_secs(1)).unwrap();
+            app.handle().rumble(pad.id(), Rumble::new(1.0, 0.0), Duration::from_secs(1)).unwrap();
             app.next_frame().unwrap().drawable(&window).unwrap().presented();
         }
         allocations() - before

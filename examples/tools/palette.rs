@@ -1,8 +1,8 @@
 //! An owned window that draws its own title bar. The system works that bar from the declared regions.
 
 use freewheel::{
-    Button, Drawable, EventKind, Frame, FramePart, FrameRegion, LogicalPosition, LogicalSize, Window,
-    WindowOptions,
+    Button, Drawable, EventKind, Frame, HitRegion, LogicalPosition, LogicalSize, Window, WindowOptions,
+    WindowPart,
 };
 
 use crate::canvas::{Canvas, Labels, Rgb, align};
@@ -20,8 +20,8 @@ const TITLE_HEIGHT: f32 = 32.0;
 const BUTTON_WIDTH: f32 = 44.0;
 
 /// The title bar's buttons, from the right.
-const BUTTONS: [(FramePart, f32); 2] =
-    [(FramePart::Close, BUTTON_WIDTH), (FramePart::Maximize, 2.0 * BUTTON_WIDTH)];
+const BUTTONS: [(WindowPart, f32); 2] =
+    [(WindowPart::Close, BUTTON_WIDTH), (WindowPart::Maximize, 2.0 * BUTTON_WIDTH)];
 
 pub struct Palette {
     pub window: Window,
@@ -73,13 +73,13 @@ impl Palette {
     fn lay_out(&mut self, width: f32) -> Result {
         self.width = width;
         let region = |part, x, width| {
-            FrameRegion::new(part, LogicalPosition::new(x, 0.0), LogicalSize::new(width, TITLE_HEIGHT))
+            HitRegion::new(part, LogicalPosition::new(x, 0.0), LogicalSize::new(width, TITLE_HEIGHT))
         };
         let [close, maximize] = BUTTONS.map(|(part, inset)| region(part, width - inset, BUTTON_WIDTH));
-        Ok(self.window.set_frame_regions(&[region(FramePart::Title, 0.0, width), close, maximize])?)
+        Ok(self.window.set_hit_regions(&[region(WindowPart::Title, 0.0, width), close, maximize])?)
     }
 
-    fn button_under_pointer(&self) -> Option<FramePart> {
+    fn button_under_pointer(&self) -> Option<WindowPart> {
         let at = self.pointer.filter(|at| (0.0..TITLE_HEIGHT).contains(&at.y))?;
         BUTTONS
             .into_iter()
@@ -116,13 +116,13 @@ impl Palette {
     }
 }
 
-fn draw_button(canvas: &mut Canvas, part: FramePart, left: f32, lit: bool) {
+fn draw_button(canvas: &mut Canvas, part: WindowPart, left: f32, lit: bool) {
     if lit {
         canvas.rect((left, 0.0), (left + BUTTON_WIDTH, TITLE_HEIGHT), BAR.mix(INK, 0.25));
     }
     let [a, b, c, d] = [(-4.5, -4.5), (4.5, -4.5), (4.5, 4.5), (-4.5, 4.5)]
         .map(|(x, y)| (left + BUTTON_WIDTH / 2.0 + x, TITLE_HEIGHT / 2.0 + y));
-    if part == FramePart::Close {
+    if part == WindowPart::Close {
         canvas.line([a, c], 1.2, INK);
         canvas.line([b, d], 1.2, INK);
     } else {

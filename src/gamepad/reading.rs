@@ -2,7 +2,7 @@
 
 use super::{GamepadButton, Side};
 use crate::error::require;
-use crate::{Delta, Result};
+use crate::{Result, Vector};
 
 /// Where a trigger counts as pressed, and as released again. A trembling finger stays within the gap.
 const TRIGGER_DOWN: f64 = 0.3;
@@ -50,7 +50,7 @@ impl DeadZones {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Reading {
     buttons: u32,
-    pub(super) sticks: [Delta; 2],
+    pub(super) sticks: [Vector; 2],
     pub(super) triggers: [f64; 2],
 }
 
@@ -75,11 +75,11 @@ impl Reading {
     pub(super) fn shaped(mut self, zones: DeadZones, before: &Self) -> Self {
         for (side, zone) in [(Side::Left, zones.left_stick), (Side::Right, zones.right_stick)] {
             let side = side as usize;
-            let Delta { x, y } = self.sticks[side];
+            let Vector { x, y } = self.sticks[side];
             let radius = x.hypot(y);
             self.sticks[side] = match stretch(radius, zone) {
-                0.0 => Delta::default(),
-                tilt => Delta { x: x / radius * tilt, y: y / radius * tilt },
+                0.0 => Vector::default(),
+                tilt => Vector { x: x / radius * tilt, y: y / radius * tilt },
             };
             self.triggers[side] = stretch(self.triggers[side], zones.triggers);
             let threshold = if before.is_down(TRIGGERS[side]) { TRIGGER_UP } else { TRIGGER_DOWN };

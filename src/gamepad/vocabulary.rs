@@ -1,7 +1,7 @@
 //! The public vocabulary of gamepads.
 
 use crate::error::require;
-use crate::{Delta, Result};
+use crate::{Result, Vector};
 
 /// Names a gamepad until it is unplugged. An app numbers its pads from 1, and never reuses a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -107,7 +107,7 @@ pub enum GamepadEvent {
         synthetic: bool,
     },
     /// A stick moved to this point of the unit circle. Positive is to the right, and away from the player.
-    Stick(Side, Delta),
+    Stick(Side, Vector),
     /// A trigger moved to this point from 0, at rest, to 1.
     Trigger(Side, f64),
 }
@@ -138,7 +138,7 @@ pub struct GamepadInfo {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Gamepad {
     id: GamepadId,
-    sticks: [Delta; 2],
+    sticks: [Vector; 2],
     triggers: [f64; 2],
 }
 
@@ -149,7 +149,7 @@ impl Gamepad {
     }
 
     /// Where a stick is in the unit circle. Positive is to the right, and away from the player.
-    pub fn stick(&self, side: Side) -> Delta {
+    pub fn stick(&self, side: Side) -> Vector {
         self.sticks[side as usize]
     }
 
@@ -174,6 +174,7 @@ impl Gamepad {
 
 /// How hard a gamepad's two motors run, each from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Rumble {
     /// The heavy motor, which thuds.
     pub strong: f64,
@@ -183,7 +184,12 @@ pub struct Rumble {
 
 impl Rumble {
     /// Both motors at rest.
-    pub const OFF: Self = Self { strong: 0.0, weak: 0.0 };
+    pub const OFF: Self = Self::new(0.0, 0.0);
+
+    /// The heavy and the light motor at these strengths.
+    pub const fn new(strong: f64, weak: f64) -> Self {
+        Self { strong, weak }
+    }
 
     pub(super) fn check(self) -> Result<()> {
         for strength in [self.strong, self.weak] {

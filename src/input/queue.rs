@@ -6,7 +6,7 @@ use keyboard_types::Modifiers;
 use super::batch::{Batch, LIMIT, SAMPLE_LIMIT};
 use super::held::{Held, Stimulus};
 use super::state::CONTROLS_RESERVED;
-use crate::{Control, Delta, Event, EventKind, GamepadEvent, GamepadId, KeyEvent, Time, WindowId};
+use crate::{Control, Event, EventKind, GamepadEvent, GamepadId, KeyEvent, Time, Vector, WindowId};
 
 /// What a key press would type, kept while text input is off in case the app turns it on in the frame
 /// that is under way.
@@ -83,7 +83,7 @@ impl Queue {
     }
 
     /// Queues raw motion as an event of its own, while there is room for that.
-    pub(crate) fn push_sample(&mut self, time: Time, window: WindowId, delta: Delta) {
+    pub(crate) fn push_sample(&mut self, time: Time, window: WindowId, delta: Vector) {
         let add = if self.batch.events.len() < SAMPLE_LIMIT { Batch::append } else { Batch::merge };
         add(&mut self.batch, time, Some(window), EventKind::RawMotion(delta));
     }

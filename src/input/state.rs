@@ -4,7 +4,7 @@ use dpi::PhysicalPosition;
 use keyboard_types::{Code, Modifiers};
 
 use crate::{
-    Button, Delta, Event, EventKind, Gamepad, GamepadButton, GamepadEvent, GamepadId, Side, WheelUnit,
+    Button, Event, EventKind, Gamepad, GamepadButton, GamepadEvent, GamepadId, Side, Vector, WheelUnit,
     WindowId,
 };
 
@@ -71,8 +71,8 @@ pub struct Input {
     released: Vec<Control>,
     modifiers: Modifiers,
     pointer: Option<(WindowId, PhysicalPosition<f64>)>,
-    wheel: Delta,
-    raw_motion: Delta,
+    wheel: Vector,
+    raw_motion: Vector,
     gamepads: Vec<Gamepad>,
 }
 
@@ -108,12 +108,12 @@ impl Input {
     }
 
     /// This frame's scrolling in notches. 100 pixels of a touchpad count as one notch.
-    pub fn wheel(&self) -> Delta {
+    pub fn wheel(&self) -> Vector {
         self.wheel
     }
 
     /// This frame's [raw motion](crate::RawMotion), summed.
-    pub fn raw_motion(&self) -> Delta {
+    pub fn raw_motion(&self) -> Vector {
         self.raw_motion
     }
 
@@ -128,7 +128,7 @@ impl Input {
     }
 
     /// This [stick](Gamepad::stick) of whichever gamepad tilts it furthest. Centred if there is no pad.
-    pub fn stick(&self, side: Side) -> Delta {
+    pub fn stick(&self, side: Side) -> Vector {
         let sticks = self.gamepads.iter().map(|pad| pad.stick(side));
         sticks.max_by(|a, b| a.x.hypot(a.y).total_cmp(&b.x.hypot(b.y))).unwrap_or_default()
     }
@@ -145,8 +145,8 @@ impl Input {
             released: Vec::with_capacity(CONTROLS_RESERVED),
             modifiers: Modifiers::empty(),
             pointer: None,
-            wheel: Delta::default(),
-            raw_motion: Delta::default(),
+            wheel: Vector::default(),
+            raw_motion: Vector::default(),
             gamepads: Vec::new(),
         }
     }
@@ -155,8 +155,8 @@ impl Input {
     pub(crate) fn advance(&mut self, events: &[Event]) {
         self.pressed.clear();
         self.released.clear();
-        self.wheel = Delta::default();
-        self.raw_motion = Delta::default();
+        self.wheel = Vector::default();
+        self.raw_motion = Vector::default();
         for event in events {
             self.apply(event);
         }
@@ -173,7 +173,7 @@ impl Input {
             }
             EventKind::Wheel { delta, unit: WheelUnit::Notches } => self.wheel += delta,
             EventKind::Wheel { delta, unit: WheelUnit::Pixels } => {
-                self.wheel += Delta { x: delta.x / PIXELS_PER_NOTCH, y: delta.y / PIXELS_PER_NOTCH };
+                self.wheel += Vector { x: delta.x / PIXELS_PER_NOTCH, y: delta.y / PIXELS_PER_NOTCH };
             }
             EventKind::RawMotion(delta) => self.raw_motion += delta,
             EventKind::Gamepad(id, GamepadEvent::Button { button, pressed, .. }) => {

@@ -7,7 +7,7 @@ use keyboard_types::Code;
 
 use super::batch::LIMIT;
 use super::{Input, Queue, Stroke};
-use crate::{Delta, Event, EventKind, Key, KeyEvent, Time, WindowId};
+use crate::{Event, EventKind, Key, KeyEvent, Time, Vector, WindowId};
 
 const WINDOW: WindowId = WindowId(1);
 
@@ -29,7 +29,7 @@ fn past_the_limit_presses_are_dropped_but_never_a_queued_presses_release() {
         let noise = [
             key(Code::KeyA, true),
             EventKind::Text("a".into()),
-            EventKind::RawMotion(Delta { x: 1.0, y: 0.0 }),
+            EventKind::RawMotion(Vector { x: 1.0, y: 0.0 }),
             key(Code::KeyA, false),
             EventKind::Maximized(round % 2 == 0),
             EventKind::CloseRequested,

@@ -8,8 +8,8 @@ use super::record::Record;
 use super::{Link, Wish};
 use crate::window::{SizeLimits, part_at};
 use crate::{
-    Button, ButtonEvent, Cursor, CursorIcon, Edge, EventKind, FramePart, FrameRegion, Grab, Result, Time,
-    WindowId,
+    Button, ButtonEvent, Cursor, CursorIcon, Edge, EventKind, Grab, HitRegion, Result, Time, WindowId,
+    WindowPart,
 };
 
 /// The default of GNOME and KDE. Windows times its own.
@@ -20,9 +20,9 @@ pub(super) struct Chrome {
     undecorated: bool,
     fixed_size: bool,
     pub(super) limits: SizeLimits,
-    regions: Vec<FrameRegion>,
+    regions: Vec<HitRegion>,
     /// The last press of the left button.
-    pressed: Option<(FramePart, Time)>,
+    pressed: Option<(WindowPart, Time)>,
 }
 
 impl Chrome {
@@ -67,7 +67,7 @@ impl Link {
         })
     }
 
-    pub(crate) fn set_frame_regions(&self, id: WindowId, regions: &[FrameRegion]) -> Result<()> {
+    pub(crate) fn set_hit_regions(&self, id: WindowId, regions: &[HitRegion]) -> Result<()> {
         self.edit(id, |window| regions.clone_into(&mut window.chrome.regions))
     }
 
@@ -100,16 +100,16 @@ impl Link {
     }
 
     /// The part of a window at a point of its content.
-    pub(crate) fn part_at(&self, id: WindowId, point: PhysicalPosition<f64>) -> FramePart {
-        self.read(|state| state.windows.get(&id).map_or(FramePart::Content, |window| window.part_at(point)))
+    pub(crate) fn part_at(&self, id: WindowId, point: PhysicalPosition<f64>) -> WindowPart {
+        self.read(|state| state.windows.get(&id).map_or(WindowPart::Content, |window| window.part_at(point)))
     }
 }
 
 impl Record {
-    fn part_at(&self, point: PhysicalPosition<f64>) -> FramePart {
+    fn part_at(&self, point: PhysicalPosition<f64>) -> WindowPart {
         let (chrome, state) = (&self.chrome, &self.latest);
         if state.fullscreen || self.granted.grab != Grab::Free {
-            return FramePart::Content;
+            return WindowPart::Content;
         }
         let border = (chrome.undecorated && !chrome.fixed_size && !state.maximized).then_some(state.size);
         part_at(point, state.scale, &chrome.regions, border)
@@ -117,7 +117,7 @@ impl Record {
 
     /// The arrows of the rim, if the pointer is on it.
     pub(super) fn rim_cursor(&self) -> Option<Cursor> {
-        let FramePart::Edge(edge) = self.part_at(self.last_pointer?) else { return None };
+        let WindowPart::Edge(edge) = self.part_at(self.last_pointer?) else { return None };
         Some(Cursor::Icon(match edge {
             Edge::Left | Edge::Right => CursorIcon::EwResize,
             Edge::Top | Edge::Bottom => CursorIcon::NsResize,
@@ -132,28 +132,28 @@ impl Record {
         let part = self.part_at(point);
         let earlier = match (click.button, click.pressed) {
             (Button::Left, true) => self.chrome.pressed.replace((part, time)),
-            (Button::Left, false) if part != FramePart::Title => self.chrome.pressed.take(),
+            (Button::Left, false) if part != WindowPart::Title => self.chrome.pressed.take(),
             _ => None,
         };
         let again = earlier.filter(|(pressed, _)| *pressed == part && !click.synthetic);
         let toggle = (!self.chrome.fixed_size).then_some(Wish::Maximized(!self.latest.maximized));
         let wish = match (part, click.button, click.pressed) {
-            (FramePart::Title, Button::Left, true)
+            (WindowPart::Title, Button::Left, true)
                 if again.is_some_and(|(_, then)| time - then < DOUBLE_CLICK) =>
             {
                 toggle
             }
-            (FramePart::Title, Button::Left, true) => Some(Wish::Drag(None)),
-            (FramePart::Title, Button::Right, true) => Some(Wish::Menu(point)),
-            (FramePart::Edge(edge), Button::Left, true) => Some(Wish::Drag(Some(edge))),
-            (FramePart::Minimize, _, false) if again.is_some() => Some(Wish::Minimized(true)),
-            (FramePart::Maximize, _, false) if again.is_some() => toggle,
+            (WindowPart::Title, Button::Left, true) => Some(Wish::Drag(None)),
+            (WindowPart::Title, Button::Right, true) => Some(Wish::Menu(point)),
+            (WindowPart::Edge(edge), Button::Left, true) => Some(Wish::Drag(Some(edge))),
+            (WindowPart::Minimize, _, false) if again.is_some() => Some(Wish::Minimized(true)),
+            (WindowPart::Maximize, _, false) if again.is_some() => toggle,
             _ => None,
         };
         wish.into_iter().for_each(|wish| self.wish(wish));
         // The system keeps the release of a press that begins a drag.
-        let taken = click.pressed && matches!(part, FramePart::Title | FramePart::Edge(_));
-        let closes = part == FramePart::Close && !click.pressed && again.is_some();
+        let taken = click.pressed && matches!(part, WindowPart::Title | WindowPart::Edge(_));
+        let closes = part == WindowPart::Close && !click.pressed && again.is_some();
         [(!taken).then_some(EventKind::Button(click)), closes.then_some(EventKind::CloseRequested)]
     }
 }

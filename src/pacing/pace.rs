@@ -54,6 +54,7 @@ pub(super) fn check_rate(rate: f64) -> Result<()> {
 /// How much is known about when the display refreshes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub enum Timing {
     /// From the renderer: [reported](crate::Handle::report_displayed) display times, or a swap chain's
     /// waitable object.

@@ -9,7 +9,7 @@ use dpi::PhysicalSize;
 use serde::{Deserialize, Serialize};
 
 use crate::link::{Surface, WindowState};
-use crate::{Delta, Event, EventKind, FrameTime, GamepadEvent, Interaction, WindowId};
+use crate::{Event, EventKind, FrameTime, GamepadEvent, Interaction, Vector, WindowId};
 
 pub(super) const FORMAT: u64 = 1;
 pub(super) const KIND: &str = "recording";
@@ -87,9 +87,9 @@ pub(super) fn is_finite(kind: &EventKind) -> bool {
         | EventKind::Gamepad(_, GamepadEvent::Trigger(_, number)) => number.is_finite(),
         EventKind::PointerMoved(dpi::PhysicalPosition { x, y })
         | EventKind::FileDropped { position: dpi::PhysicalPosition { x, y }, .. }
-        | EventKind::Wheel { delta: Delta { x, y }, .. }
-        | EventKind::RawMotion(Delta { x, y })
-        | EventKind::Gamepad(_, GamepadEvent::Stick(_, Delta { x, y })) => x.is_finite() && y.is_finite(),
+        | EventKind::Wheel { delta: Vector { x, y }, .. }
+        | EventKind::RawMotion(Vector { x, y })
+        | EventKind::Gamepad(_, GamepadEvent::Stick(_, Vector { x, y })) => x.is_finite() && y.is_finite(),
         _ => true,
     }
 }

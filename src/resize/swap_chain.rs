@@ -56,7 +56,7 @@ pub struct SwapChainSizer {
 pub struct Buffers {
     /// The size to render at. Never zero.
     pub size: PhysicalSize<u32>,
-    /// `size` differs from the last frame's, or this is the first frame.
+    /// `size` differs from the last frame's, or there are no buffers yet.
     pub reallocate: bool,
     /// The window's true size, for layout and aspect ratio. Never zero.
     pub window_size: PhysicalSize<u32>,
@@ -108,6 +108,12 @@ impl SwapChainSizer {
             _ => window_size,
         };
         Buffers { size, reallocate: self.allocated.replace(size) != Some(size), window_size }
+    }
+
+    /// Says that the buffers are gone, as after a lost device, so that the next [`fit`](Self::fit) asks
+    /// for new ones.
+    pub fn invalidate(&mut self) {
+        self.allocated = None;
     }
 }
 

@@ -1,20 +1,21 @@
 //! Windows.
 
-mod frame;
 mod options;
+mod parts;
 mod style;
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use dpi::{PhysicalPosition, PhysicalSize, Position, Size};
-pub use frame::{Edge, FramePart, FrameRegion, Theme};
-pub(crate) use frame::{SizeLimits, part_at};
 #[cfg(windows)]
 pub(crate) use options::MessageHook;
 pub use options::{RawMessage, WindowOptions};
 pub(crate) use options::{Showing, check_size};
 use options::{check_area, check_position, check_text};
+pub use parts::{Edge, HitRegion, Theme, WindowPart};
+pub(crate) use parts::{SizeLimits, part_at};
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle, WindowHandle};
 
 use crate::backend::{NativeWindow, Platform};
@@ -131,6 +132,12 @@ impl Window {
         self.state().focused
     }
 
+    /// Whether it has been neither hidden nor closed. A minimised or covered window counts as visible.
+    pub fn is_visible(&self) -> bool {
+        let WindowState { hidden, closed, .. } = self.state();
+        !(hidden || closed)
+    }
+
     /// Whether it is minimised. Always `false` without [`Capability::Restore`].
     pub fn is_minimized(&self) -> bool {
         self.state().minimized
@@ -201,7 +208,7 @@ impl Window {
 
     /// Asks for the keyboard focus, which the system may deny to a program in the background. Needs
     /// [`Capability::Focus`].
-    pub fn focus(&self) -> Result<()> {
+    pub fn request_focus(&self) -> Result<()> {
         self.handle().require(Capability::Focus)?;
         self.wish(Wish::Focus)
     }
@@ -283,6 +290,12 @@ impl PartialEq for Window {
 }
 
 impl Eq for Window {}
+
+impl Hash for Window {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id().hash(state);
+    }
+}
 
 impl fmt::Debug for Window {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

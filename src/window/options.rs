@@ -148,10 +148,10 @@ impl WindowOptions {
         Self { transparent, ..self }
     }
 
-    /// Keeps the window hidden, and so not drawable, until [`Window::set_visible`]. Needs
+    /// With `false` the window stays hidden, and so not drawable, until [`Window::set_visible`]. That needs
     /// [`Capability::HideWindow`].
-    pub fn hidden(self) -> Self {
-        Self { showing: Showing::Hidden, ..self }
+    pub fn visible(self, visible: bool) -> Self {
+        Self { showing: if visible { Showing::AtOnce } else { Showing::Hidden }, ..self }
     }
 
     /// Shows the window only when its first frame has been [presented](crate::Drawable::presented), so

@@ -2,11 +2,11 @@
 
 use dpi::{PhysicalPosition, PhysicalSize, Size};
 
-use super::frame::SizeLimits;
 use super::options::{check_area, check_ratio};
+use super::parts::SizeLimits;
 use crate::error::require;
 use crate::link::{WindowState, Wish};
-use crate::{Capability, FramePart, FrameRegion, Fullscreen, Image, MonitorId, Result, Theme, Window};
+use crate::{Capability, Fullscreen, HitRegion, Image, MonitorId, Result, Theme, Window, WindowPart};
 
 /// Each is tested at every move of the pointer. No title bar has anywhere near this many.
 const MAX_REGIONS: usize = 256;
@@ -19,7 +19,7 @@ impl Window {
     }
 
     /// The size of the window with its title bar and border.
-    pub fn frame_size(&self) -> PhysicalSize<u32> {
+    pub fn outer_size(&self) -> PhysicalSize<u32> {
         let WindowState { size, margin, .. } = self.state();
         PhysicalSize::new(size.width + margin.width, size.height + margin.height)
     }
@@ -70,14 +70,14 @@ impl Window {
     ///
     /// # Errors
     /// [`InvalidArgument`](crate::Error::InvalidArgument) for over 256 regions, or one that is no area.
-    pub fn set_frame_regions(&self, regions: &[FrameRegion]) -> Result<()> {
+    pub fn set_hit_regions(&self, regions: &[HitRegion]) -> Result<()> {
         require!(
             regions.len() <= MAX_REGIONS,
-            "{} frame regions are over the limit of {MAX_REGIONS}",
+            "{} hit regions are over the limit of {MAX_REGIONS}",
             regions.len()
         );
         regions.iter().try_for_each(|region| check_area(region.position, region.size))?;
-        self.link().set_frame_regions(self.id(), regions)
+        self.link().set_hit_regions(self.id(), regions)
     }
 
     /// Hands the left button, which must be down, to the system as a drag of the title or of an edge.
@@ -85,10 +85,10 @@ impl Window {
     ///
     /// # Errors
     /// [`InvalidArgument`](crate::Error::InvalidArgument) for any other part.
-    pub fn begin_drag(&self, part: FramePart) -> Result<()> {
+    pub fn begin_drag(&self, part: WindowPart) -> Result<()> {
         match part {
-            FramePart::Title => self.wish(Wish::Drag(None)),
-            FramePart::Edge(edge) => self.wish(Wish::Drag(Some(edge))),
+            WindowPart::Title => self.wish(Wish::Drag(None)),
+            WindowPart::Edge(edge) => self.wish(Wish::Drag(Some(edge))),
             _ => Err(crate::Error::InvalidArgument(format!(
                 "{part:?} cannot be dragged; the title and edges can"
             ))),

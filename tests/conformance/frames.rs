@@ -1,8 +1,8 @@
 //! A window's frame, its limits, and filling a monitor.
 
 use freewheel::{
-    Button, Capability, Error, EventKind, FramePart, FrameRegion, Fullscreen, Image, PhysicalPosition,
-    PhysicalSize, Theme, VideoMode,
+    Button, Capability, Error, EventKind, Fullscreen, HitRegion, Image, PhysicalPosition, PhysicalSize,
+    Theme, VideoMode, WindowPart,
 };
 
 use crate::granted;
@@ -69,7 +69,7 @@ conformance! {
         let origin = PhysicalPosition::from(stage.find_content());
         let known = stage.app.handle().supports(Capability::WindowPosition).then_some(origin);
         let framed = !stage.is_headless();
-        stage.until("it knows", |_| window.content_position() == known && (window.frame_size().height > 300) == framed);
+        stage.until("it knows", |_| window.content_position() == known && (window.outer_size().height > 300) == framed);
     }
 
     fn a_window_that_lets_clicks_through_does_not_get_the_pointer(stage) {
@@ -103,7 +103,8 @@ conformance! {
             return;
         }
         until_sized(stage, mode.size);
-        let odd = VideoMode { size: size(123, 45), ..mode };
+        let mut odd = mode;
+        odd.size = size(123, 45);
         let refused = window.set_fullscreen(Some(Fullscreen::Exclusive(monitor.id, odd)));
         assert!(matches!(refused, Err(Error::InvalidArgument(message)) if message.contains("no mode of 123x45")));
         window.set_fullscreen(None).unwrap();
@@ -140,9 +141,9 @@ conformance! {
 
     fn the_buttons_of_a_custom_title_bar_act_by_themselves(stage) {
         let window = stage.window.clone();
-        let region = |part, x| FrameRegion::new(part, PhysicalPosition::new(x, 0), size(50, 40));
+        let region = |part, x| HitRegion::new(part, PhysicalPosition::new(x, 0), size(50, 40));
         let (left, top) = stage.find_content();
-        window.set_frame_regions(&[region(FramePart::Close, 100), region(FramePart::Maximize, 200)]).unwrap();
+        window.set_hit_regions(&[region(WindowPart::Close, 100), region(WindowPart::Maximize, 200)]).unwrap();
 
         stage.point_at((left + 120, top + 20));
         stage.button(Button::Left, true);
@@ -164,7 +165,7 @@ conformance! {
     fn a_double_click_on_a_custom_title_maximises_and_is_not_the_apps(stage) {
         let window = stage.window.clone();
         let (left, top) = stage.find_content();
-        window.set_frame_regions(&[FrameRegion::new(FramePart::Title, PhysicalPosition::new(0, 0), size(9000, 40))]).unwrap();
+        window.set_hit_regions(&[HitRegion::new(WindowPart::Title, PhysicalPosition::new(0, 0), size(9000, 40))]).unwrap();
         stage.point_at((left + 120, top + 20));
         stage.catch_up();
         // On a busy machine two clicks can arrive too far apart. A third then pairs with the second.

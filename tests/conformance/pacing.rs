@@ -78,7 +78,7 @@ conformance! {
     fn a_render_thread_can_carry_the_drawable(stage) {
         let window = stage.window.clone();
         let (sender, drawables) = mpsc::channel::<freewheel::Drawable>();
-        let renderer = thread::spawn(move || drawables.iter().map(|drawable| drawable.frame()).collect::<Vec<_>>());
+        let renderer = thread::spawn(move || drawables.iter().map(|drawable| drawable.frame_index()).collect::<Vec<_>>());
         let sent: Vec<_> = (0..5)
             .map(|_| {
                 stage.until_frame("it is drawable", |frame| {

@@ -1,8 +1,8 @@
 //! The pointer, its buttons and wheels, and the cursor.
 
 use freewheel::{
-    Button, Capability, Code, Control, Cursor, CursorIcon, CursorImage, Delta, EventKind, Grab, Image,
-    PhysicalPosition, PhysicalSize, RawMotion,
+    Button, Capability, Code, Control, Cursor, CursorIcon, CursorImage, EventKind, Grab, Image,
+    PhysicalPosition, PhysicalSize, RawMotion, Vector,
 };
 
 use crate::granted;
@@ -27,7 +27,7 @@ fn until_raw_motion_flows(stage: &mut Stage) {
     for _ in 0..100 {
         stage.nudge(1, 0);
         stage.catch_up();
-        if stage.log.raw_motion() != Delta::default() {
+        if stage.log.raw_motion() != Vector::default() {
             return stage.log.0.clear();
         }
     }
@@ -65,7 +65,7 @@ conformance! {
         stage.wheel(0, 3);
         stage.wheel(-2, 0);
         stage.catch_up();
-        assert_eq!(stage.log.wheel(), Delta { x: -2.0, y: 3.0 });
+        assert_eq!(stage.log.wheel(), Vector { x: -2.0, y: 3.0 });
     }
 
     fn the_pointer_leaves_for_a_window_on_top_and_comes_back(stage) {
@@ -85,7 +85,7 @@ conformance! {
         stage.find_content();
         stage.nudge(3, 3);
         stage.catch_up();
-        assert_eq!(stage.log.raw_motion(), Delta::default());
+        assert_eq!(stage.log.raw_motion(), Vector::default());
 
         stage.window.set_raw_motion(RawMotion::Summed).unwrap();
         stage.flush_wishes();
@@ -101,7 +101,7 @@ conformance! {
         stage.until("every click arrives", |log| log.changes().len() == 10);
         stage.catch_up();
 
-        let mut travelled = Delta::default();
+        let mut travelled = Vector::default();
         let mut clicks = Vec::new();
         for kind in stage.log.kinds() {
             match kind {
@@ -110,7 +110,7 @@ conformance! {
                 _ => {}
             }
         }
-        assert_eq!((travelled, stage.log.pointer()), (Delta { x: 200.0, y: -100.0 }, None));
+        assert_eq!((travelled, stage.log.pointer()), (Vector { x: 200.0, y: -100.0 }, None));
         assert_eq!(clicks, [40.0, 80.0, 120.0, 160.0, 200.0]);
         assert_eq!(stage.log.changes(), [(Control::from(Button::Left), true), (Button::Left.into(), false)].repeat(5));
     }
@@ -123,7 +123,7 @@ conformance! {
             stage.stall(std::time::Duration::from_millis(20));
         }
         stage.catch_up();
-        assert_eq!(stage.log.raw_motion(), Delta { x: 10.0, y: 0.0 });
+        assert_eq!(stage.log.raw_motion(), Vector { x: 10.0, y: 0.0 });
         // A busy display server may merge a few on its own, but summing would leave one.
         assert!(stage.log.kinds().filter(|kind| matches!(kind, EventKind::RawMotion(_))).count() > 2);
     }
@@ -135,7 +135,7 @@ conformance! {
         stage.log.0.clear();
         stage.nudge(5, 5);
         stage.catch_up();
-        assert_eq!(stage.log.raw_motion(), Delta::default());
+        assert_eq!(stage.log.raw_motion(), Vector::default());
 
         stage.dismiss(other);
         stage.flush_wishes();
@@ -150,7 +150,7 @@ conformance! {
         stage.find_content();
         stage.nudge(5, 5);
         stage.catch_up();
-        assert_eq!(stage.log.raw_motion(), Delta::default());
+        assert_eq!(stage.log.raw_motion(), Vector::default());
     }
 
     fn a_confined_cursor_stops_at_the_edge(stage) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use freewheel::{
-    Button, Code, Control, Delta, EventKind, Interaction, PhysicalPosition, RawMotion, WheelUnit,
+    Button, Code, Control, EventKind, Interaction, PhysicalPosition, RawMotion, Vector, WheelUnit,
     WindowOptions,
 };
 use proptest::prelude::*;
@@ -92,7 +92,7 @@ proptest! {
                 }
                 Step::Nudge(x) => {
                     happened.totals.raw += if in_menu { 0.0 } else { x.into() };
-                    desktop.inject(window, EventKind::RawMotion(Delta { x: x.into(), y: 0.0 }));
+                    desktop.inject(window, EventKind::RawMotion(Vector { x: x.into(), y: 0.0 }));
                 }
                 Step::Point(x) => {
                     happened.totals.pointer = x.into();
@@ -100,7 +100,7 @@ proptest! {
                 }
                 Step::Scroll(y) => {
                     happened.totals.wheel += f64::from(y) / 8.0;
-                    let delta = Delta { x: 0.0, y: f64::from(y) / 8.0 };
+                    let delta = Vector { x: 0.0, y: f64::from(y) / 8.0 };
                     desktop.inject(window, EventKind::Wheel { delta, unit: WheelUnit::Notches });
                 }
                 Step::ToggleMenu => {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use freewheel::{
-    Button, Capability, EventKind, FramePart, FrameRegion, Image, PhysicalPosition, PhysicalSize,
+    Button, Capability, EventKind, HitRegion, Image, PhysicalPosition, PhysicalSize, WindowPart,
 };
 use freewheel_rig::{PATIENCE, wait_for, wait_until};
 use x11rb::CURRENT_TIME;
@@ -47,8 +47,8 @@ fn drag_until(stage: &mut Stage, (x, y): (i32, i32), done: impl Fn() -> bool) {
 fn a_custom_rim_resizes_and_a_custom_title_moves() {
     let (mut stage, screen) = (Stage::native(), Screen::open());
     let window = stage.window.clone();
-    let title = FrameRegion::new(FramePart::Title, PhysicalPosition::new(0, 0), PhysicalSize::new(9000, 40));
-    window.set_decorated(false).and(window.set_frame_regions(&[title])).unwrap();
+    let title = HitRegion::new(WindowPart::Title, PhysicalPosition::new(0, 0), PhysicalSize::new(9000, 40));
+    window.set_decorated(false).and(window.set_hit_regions(&[title])).unwrap();
     stage.flush_wishes();
     let is_framed =
         || screen.property(xid(&window), "_NET_FRAME_EXTENTS").value.iter().any(|byte| *byte != 0);

@@ -1,6 +1,6 @@
 //! Drags and locks, which X11 and Wayland each do their own way.
 
-use freewheel::{Button, Delta, EventKind, Grab, PhysicalPosition, RawMotion};
+use freewheel::{Button, EventKind, Grab, PhysicalPosition, RawMotion, Vector};
 use freewheel_rig::{Desktop, wait_until};
 
 use crate::on_wayland;
@@ -39,7 +39,7 @@ fn a_locked_cursor_is_where_it_was_when_the_lock_ends() {
     settle(&mut stage);
     (0..10).for_each(|_| stage.nudge(9, 4));
     stage.catch_up();
-    assert_eq!(stage.log.raw_motion(), Delta { x: 90.0, y: 40.0 });
+    assert_eq!(stage.log.raw_motion(), Vector { x: 90.0, y: 40.0 });
     stage.window.set_grab(Grab::Free).unwrap();
     settle(&mut stage);
     if !on_wayland() {
@@ -63,7 +63,7 @@ fn raw_motion_is_exact_with_a_free_or_confined_cursor_and_a_button_down_or_up() 
             stage.button(Button::Left, down);
             (0..7).for_each(|_| stage.nudge(2, 1));
             stage.catch_up();
-            assert_eq!(stage.log.raw_motion(), Delta { x: 14.0, y: 7.0 }, "{grab:?}, button down: {down}");
+            assert_eq!(stage.log.raw_motion(), Vector { x: 14.0, y: 7.0 }, "{grab:?}, button down: {down}");
         }
     }
 }

@@ -18,7 +18,7 @@ fn game(app: &mut App, mut world: impl FnMut(&Window)) -> Result<Vec<String>> {
             tool = Some(
                 frame.handle().create_window(WindowOptions::new("tool").size(PhysicalSize::new(90, 60)))?,
             );
-            main.focus()?;
+            main.request_focus()?;
         }
         if frame.input().pressed(Code::KeyH) {
             seen.push(observe(&frame, &[&main]));
@@ -55,7 +55,7 @@ fn a_seeded_run_with_windows_pads_stalls_and_awkward_floats_plays_bit_for_bit() 
             match random() % 13 {
                 0 => desktop.press(window, code),
                 1 | 2 => desktop.release(window, code),
-                3 => desktop.inject(window, EventKind::RawMotion(Delta { x: any, y: -0.0 })),
+                3 => desktop.inject(window, EventKind::RawMotion(Vector { x: any, y: -0.0 })),
                 4 => desktop.inject(window, EventKind::PointerMoved(PhysicalPosition::new(unit, any))),
                 5 => desktop.inject(window, EventKind::Resized { size, scale: 2.0 + unit }),
                 6 => desktop.inject(window, EventKind::Minimized(unit > 0.6)),
@@ -103,10 +103,10 @@ fn the_fixture_of_format_1_still_means_what_it_did() {
     let held =
         [Code::ShiftLeft.into(), Code::KeyW.into(), Button::Left.into(), (pad, GamepadButton::South).into()];
     assert_eq!(input.all_held(), held);
-    assert_eq!((input.modifiers(), input.raw_motion()), (Modifiers::SHIFT, Delta { x: 3.0, y: -0.1 }));
+    assert_eq!((input.modifiers(), input.raw_motion()), (Modifiers::SHIFT, Vector { x: 3.0, y: -0.1 }));
     assert_eq!((input.stick(Side::Left).y, input.trigger(Side::Right)), (-0.8, 0.125));
     assert!(frame.events().iter().any(|event| event.kind == EventKind::Text("Wé\"".into())));
-    let rumble = Rumble { strong: 0.5, weak: 0.0 };
+    let rumble = Rumble::new(0.5, 0.0);
     assert!(frame.handle().rumble(pad, rumble, Duration::from_secs(1)).unwrap());
     assert_eq!(desktop.gamepad(pad).rumble(), rumble);
 

@@ -44,7 +44,7 @@ impl Write for Memory {
 fn observe(frame: &Frame<'_>, windows: &[&Window]) -> String {
     let drawables = windows.iter().map(|window| {
         let drawable = frame.drawable(window)?;
-        let seen = (drawable.window().id(), drawable.frame(), drawable.size(), drawable.scale());
+        let seen = (drawable.window().id(), drawable.frame_index(), drawable.size(), drawable.scale());
         Some((seen, drawable.generation(), drawable.is_resizing()))
     });
     format!("{:?}", (frame.time(), frame.events(), frame.input(), drawables.collect::<Vec<_>>()))

@@ -1,6 +1,6 @@
 //! The events that an app has received, and questions about them.
 
-use freewheel::{Code, Control, Delta, Event, EventKind, KeyEvent, PhysicalPosition};
+use freewheel::{Code, Control, Event, EventKind, KeyEvent, PhysicalPosition, Vector};
 
 #[derive(Clone, Debug, Default)]
 pub struct Log(pub Vec<Event>);
@@ -62,16 +62,16 @@ impl Log {
             .last()
     }
 
-    pub fn raw_motion(&self) -> Delta {
+    pub fn raw_motion(&self) -> Vector {
         self.sum(|kind| if let EventKind::RawMotion(delta) = kind { Some(*delta) } else { None })
     }
 
-    pub fn wheel(&self) -> Delta {
+    pub fn wheel(&self) -> Vector {
         self.sum(|kind| if let EventKind::Wheel { delta, .. } = kind { Some(*delta) } else { None })
     }
 
-    fn sum(&self, pick: impl Fn(&EventKind) -> Option<Delta>) -> Delta {
-        let mut sum = Delta::default();
+    fn sum(&self, pick: impl Fn(&EventKind) -> Option<Vector>) -> Vector {
+        let mut sum = Vector::default();
         self.kinds().filter_map(pick).for_each(|delta| sum += delta);
         sum
     }

@@ -92,7 +92,7 @@ impl Stage {
         drop(window);
         let first = self.window.clone();
         // Where the app cannot ask, the desktop hands the focus back by itself.
-        _ = first.focus();
+        _ = first.request_focus();
         self.until_focused(&first);
     }
 

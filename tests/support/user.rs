@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use freewheel::{Button, Code, Delta, EventKind, Grab, Headless, PhysicalPosition, WheelUnit, Window};
+use freewheel::{Button, Code, EventKind, Grab, Headless, PhysicalPosition, Vector, WheelUnit, Window};
 use freewheel_rig as rig;
 
 #[allow(clippy::large_enum_variant, reason = "a test has one")]
@@ -31,7 +31,7 @@ impl User {
     pub fn wheel(&self, window: &Window, right: i32, up: i32) {
         match self {
             Self::Headless { desktop, .. } => {
-                let delta = Delta { x: right.into(), y: up.into() };
+                let delta = Vector { x: right.into(), y: up.into() };
                 desktop.inject(window, EventKind::Wheel { delta, unit: WheelUnit::Notches });
             }
             Self::Native(desktop) => desktop.wheel(right, up),
@@ -63,7 +63,7 @@ impl User {
     pub fn nudge(&self, window: &Window, dx: i32, dy: i32) {
         match self {
             Self::Headless { desktop, pointer } => {
-                desktop.inject(window, EventKind::RawMotion(Delta { x: dx.into(), y: dy.into() }));
+                desktop.inject(window, EventKind::RawMotion(Vector { x: dx.into(), y: dy.into() }));
                 self.point_at(window, pointer.get().0 + dx, pointer.get().1 + dy);
             }
             Self::Native(desktop) => desktop.pointer_by(dx, dy),

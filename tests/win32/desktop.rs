@@ -9,8 +9,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use freewheel::{
-    Button, EventKind, FramePart, FrameRegion, Fullscreen, Image, Interaction, Pace, PhysicalPosition,
-    PhysicalSize, Theme,
+    Button, EventKind, Fullscreen, HitRegion, Image, Interaction, Pace, PhysicalPosition, PhysicalSize,
+    Theme, WindowPart,
 };
 use freewheel_rig::{self as rig, Desktop, Gesture, ModalLoop};
 use windows_sys::Win32::System::Memory::{GMEM_FIXED, GlobalAlloc};
@@ -53,8 +53,8 @@ desktop_tests! {
     fn a_custom_title_and_rim_work_while_the_app_hangs() {
         let desktop = Desktop::take();
         let game = Game::with(game::options().decorated(false), game::present);
-        let title = FrameRegion::new(FramePart::Title, PhysicalPosition::new(0, 0), PhysicalSize::new(9000, 40));
-        game.window.set_frame_regions(&[title]).unwrap();
+        let title = HitRegion::new(WindowPart::Title, PhysicalPosition::new(0, 0), PhysicalSize::new(9000, 40));
+        game.window.set_hit_regions(&[title]).unwrap();
         let before = rig::window_rect(game.hwnd);
         assert_eq!((rig::client_rect(game.hwnd), before.width), (before, 400));
 
@@ -71,7 +71,7 @@ desktop_tests! {
         let desktop = Desktop::take();
         let game = Game::with(game::options(), |frame, window| {
             if frame.input().pressed(Button::Left) {
-                window.begin_drag(FramePart::Title).unwrap();
+                window.begin_drag(WindowPart::Title).unwrap();
             }
         });
         let before = rig::window_rect(game.hwnd);
@@ -127,13 +127,13 @@ desktop_tests! {
         let screen = || handle.monitors().unwrap()[0].size;
         window.set_minimized(true).and(window.set_fullscreen(Some(Fullscreen::Exclusive(monitor.id, mode)))).unwrap();
         assert_eq!(screen(), monitor.size);
-        window.focus().unwrap();
+        window.request_focus().unwrap();
         stage.until("it fills its mode", |_| screen() == mode.size && window.size() == mode.size);
 
         // What Alt+Tab sends.
         os::send(os::hwnd(&window), WM_ACTIVATEAPP, 0, 0);
         assert_eq!((screen(), window.is_minimized()), (monitor.size, true));
-        window.focus().unwrap();
+        window.request_focus().unwrap();
         stage.until("it is back", |_| screen() == mode.size && window.size() == mode.size && !window.is_minimized());
         window.set_visible(false).unwrap();
         assert_eq!(screen(), monitor.size);

@@ -79,7 +79,7 @@ fn frames_go_on_through(gesture: Gesture, interaction: Interaction) {
 
     game.window.set_title("freewheel meanwhile").unwrap();
     rig::wait_until("a wish gets through", || os::title(game.hwnd) == "freewheel meanwhile");
-    let second = game.window.handle().create_window(game::options().hidden()).unwrap();
+    let second = game.window.handle().create_window(game::options().visible(false)).unwrap();
     assert!(os::exists(os::hwnd(&second)) && active.is_in_loop());
 
     active.end();
@@ -140,7 +140,7 @@ desktop_tests! {
         game.window.handle().post_to_event_thread(show).unwrap();
         rig::find_window(os::DIALOG_TITLE);
         assert!(longest_gap(&game.frames, || thread::sleep(HOLD)) < FROZEN);
-        game.window.handle().create_window(game::options().hidden()).unwrap();
+        game.window.handle().create_window(game::options().visible(false)).unwrap();
         assert!(!answered.load(Ordering::SeqCst), "the box was not open all that time");
         game.dismiss_dialog(&desktop);
         rig::wait_until("the closure returns", || answered.load(Ordering::SeqCst));

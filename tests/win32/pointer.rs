@@ -6,8 +6,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use freewheel::{
-    Button, Code, Cursor, CursorIcon, CursorImage, Delta, EventKind, Grab, Image, Pace, PhysicalPosition,
-    PhysicalSize, RawMessage, RawMotion,
+    Button, Code, Cursor, CursorIcon, CursorImage, EventKind, Grab, Image, Pace, PhysicalPosition,
+    PhysicalSize, RawMessage, RawMotion, Vector,
 };
 use freewheel_rig::{self as rig, Desktop, Gesture};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
@@ -100,7 +100,7 @@ desktop_tests! {
         assert!(game.frames.longest_gap(began, Instant::now()) < Duration::from_millis(750));
         let log = game.catch_up(&desktop);
 
-        let (mut travelled, mut clicks) = (Delta::default(), Vec::new());
+        let (mut travelled, mut clicks) = (Vector::default(), Vec::new());
         for event in &log.0[skip..] {
             match event.kind {
                 EventKind::RawMotion(delta) => travelled += delta,
@@ -108,7 +108,7 @@ desktop_tests! {
                 _ => {}
             }
         }
-        assert_eq!(travelled, Delta { x: MOVES.into(), y: -2.0 * f64::from(MOVES) });
+        assert_eq!(travelled, Vector { x: MOVES.into(), y: -2.0 * f64::from(MOVES) });
         let places = (1..=MOVES / CLICK_EVERY).map(|click| click * CLICK_EVERY);
         assert_eq!(clicks, places.flat_map(|place| [(place, true), (place, false)]).collect::<Vec<_>>());
     }

@@ -34,7 +34,7 @@ pub(crate) fn options(
         .maximized(builder.maximized == Some(true))
         .transparent(builder.transparent == Some(true));
     let hidden = builder.visible == Some(false) && can(Capability::HideWindow);
-    options = if hidden { options.hidden() } else { options.show_with_first_frame() };
+    options = if hidden { options.visible(false) } else { options.show_with_first_frame() };
     if let Some(points) = builder.inner_size {
         let room = home.filter(|_| builder.clamp_size_to_monitor_size != Some(false));
         let room = room.map_or(Vec2::INFINITY, |monitor| to_vec(monitor.size) / pixels_per_point);

@@ -5,7 +5,7 @@ use egui::{
     WindowLevel,
 };
 use freewheel::dpi::Size;
-use freewheel::{Capability, Edge, FramePart, Fullscreen, Grab, Monitor, Result, Theme};
+use freewheel::{Capability, Edge, Fullscreen, Grab, Monitor, Result, Theme, WindowPart};
 
 use crate::viewport::Viewport;
 use crate::{builder, log_failure, log_missing};
@@ -38,8 +38,8 @@ impl Viewport {
             Command::InnerSize(points) => window.set_size(builder::size(points, zoom))?,
             Command::MinInnerSize(points) => self.set_limits(builder::limit(points, zoom), self.limits.1)?,
             Command::MaxInnerSize(points) => self.set_limits(self.limits.0, builder::limit(points, zoom))?,
-            Command::StartDrag => window.begin_drag(FramePart::Title)?,
-            Command::BeginResize(direction) => window.begin_drag(FramePart::Edge(edge(direction)))?,
+            Command::StartDrag => window.begin_drag(WindowPart::Title)?,
+            Command::BeginResize(direction) => window.begin_drag(WindowPart::Edge(edge(direction)))?,
             Command::Resizable(resizable) => window.set_resizable(resizable)?,
             Command::Decorations(decorated) => window.set_decorated(decorated)?,
             Command::Minimized(minimized) => window.set_minimized(minimized)?,
@@ -53,7 +53,7 @@ impl Viewport {
                     window.set_always_on_top(false)?;
                 }
             }
-            Command::Focus => window.focus()?,
+            Command::Focus => window.request_focus()?,
             Command::RequestUserAttention(UserAttentionType::Critical | UserAttentionType::Informational) => {
                 window.request_attention()?;
             }

@@ -10,7 +10,7 @@ use egui::{
     TouchPhase, Vec2, vec2,
 };
 use freewheel::{
-    Button, ButtonEvent, Delta, EventKind, Key, KeyEvent, Modifiers, PhysicalPosition, WheelUnit,
+    Button, ButtonEvent, EventKind, Key, KeyEvent, Modifiers, PhysicalPosition, Vector, WheelUnit,
 };
 
 /// Far more than the few points within which egui takes a press and a release for a click.
@@ -102,7 +102,7 @@ impl Inbox {
             EventKind::PointerLeft => self.add(Event::PointerGone),
             EventKind::Button(button) => self.button(button, pixels_per_point),
             EventKind::Wheel { delta, unit } => self.wheel(delta, unit, pixels_per_point),
-            EventKind::RawMotion(Delta { x, y }) => self.add(Event::MouseMoved(vec2(x as f32, y as f32))),
+            EventKind::RawMotion(Vector { x, y }) => self.add(Event::MouseMoved(vec2(x as f32, y as f32))),
             EventKind::FileDropped { ref path, position } => {
                 // The system had the pointer during the drag, and this is how a widget learns that it was hit.
                 self.move_pointer(position, pixels_per_point);
@@ -167,7 +167,7 @@ impl Inbox {
         self.add(Event::PointerButton { pos, button, pressed: event.pressed, modifiers: self.modifiers });
     }
 
-    fn wheel(&mut self, Delta { x, y }: Delta, unit: WheelUnit, pixels_per_point: f32) {
+    fn wheel(&mut self, Vector { x, y }: Vector, unit: WheelUnit, pixels_per_point: f32) {
         // egui's delta is the way that the content moves.
         let delta = vec2(-x as f32, y as f32);
         let (unit, delta, source) = match unit {

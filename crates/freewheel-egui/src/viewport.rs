@@ -153,7 +153,7 @@ impl Viewport {
             native_pixels_per_point: Some(self.scale as f32),
             monitor_size: monitor.map(|monitor| to_vec(monitor.size) / pixels_per_point),
             inner_rect: rect(window.content_position(), self.size),
-            outer_rect: rect(window.position(), window.frame_size()),
+            outer_rect: rect(window.position(), window.outer_size()),
             minimized: window.handle().supports(Capability::Restore).then(|| window.is_minimized()),
             maximized: Some(window.is_maximized()),
             fullscreen: Some(window.is_fullscreen()),

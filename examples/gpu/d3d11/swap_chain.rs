@@ -119,7 +119,7 @@ impl SwapChain {
     pub fn present(&mut self, drawable: Drawable) -> Result<()> {
         // SAFETY: the call takes only numbers.
         unsafe { self.chain.Present(1, DXGI_PRESENT::default()) }.ok().context("cannot present")?;
-        self.statistics.presented(&self.chain, drawable.frame());
+        self.statistics.presented(&self.chain, drawable.frame_index());
         drawable.presented();
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! The gamepads of the headless desktop.
 
 use super::Headless;
-use crate::{Delta, GamepadButton, GamepadEvent, GamepadId, GamepadInfo, Rumble, Side};
+use crate::{GamepadButton, GamepadEvent, GamepadId, GamepadInfo, Rumble, Side, Vector};
 
 /// A gamepad in a test's hands. What it does passes through the same dead zones and merging as real input.
 ///
@@ -61,7 +61,7 @@ impl HeadlessGamepad {
 
     /// Holds a stick at this point, from -1 to 1 to the right and away from the player.
     pub fn tilt(&self, side: Side, x: f64, y: f64) {
-        self.report(GamepadEvent::Stick(side, Delta { x, y }));
+        self.report(GamepadEvent::Stick(side, Vector { x, y }));
     }
 
     /// Holds a trigger at this point, from 0 to 1.

@@ -4,7 +4,7 @@ use dpi::{PhysicalPosition, PhysicalSize};
 use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
-use crate::{Button, Delta, Edge, EventKind, Interaction, WheelUnit};
+use crate::{Button, Edge, EventKind, Interaction, Vector, WheelUnit};
 
 /// `MK_LBUTTON`, `MK_RBUTTON`, `MK_MBUTTON`, `MK_XBUTTON1` and `MK_XBUTTON2`.
 const ANY_BUTTON: usize = 0x0073;
@@ -63,9 +63,9 @@ impl Message {
     pub(super) fn wheel(self) -> EventKind {
         let notches = f64::from(high(self.wparam) as i16) / f64::from(WHEEL_DELTA);
         let delta = if self.id == WM_MOUSEHWHEEL {
-            Delta { x: notches, y: 0.0 }
+            Vector { x: notches, y: 0.0 }
         } else {
-            Delta { x: 0.0, y: notches }
+            Vector { x: 0.0, y: notches }
         };
         EventKind::Wheel { delta, unit: WheelUnit::Notches }
     }
@@ -140,7 +140,7 @@ mod tests {
 
     #[test]
     fn a_fine_wheel_gives_a_fraction_of_a_notch() {
-        let expected = EventKind::Wheel { delta: Delta { x: 0.0, y: -0.25 }, unit: WheelUnit::Notches };
+        let expected = EventKind::Wheel { delta: Vector { x: 0.0, y: -0.25 }, unit: WheelUnit::Notches };
         assert_eq!(message(WM_MOUSEWHEEL, 0xFFE2_0008, 0).wheel(), expected);
     }
 

@@ -17,7 +17,7 @@ use super::geometry::size_of;
 use super::window::Pane;
 use super::{cursor, monitor};
 use crate::window::SizeLimits;
-use crate::{Edge, FramePart};
+use crate::{Edge, WindowPart};
 
 #[derive(Default)]
 pub(super) struct Frame {
@@ -99,10 +99,10 @@ impl Pane {
             return system;
         }
         let code = match self.link.part_at(self.id, self.in_content(message.point())) {
-            FramePart::Title => HTCAPTION,
-            FramePart::Edge(edge) => hit_code(Some(edge)),
+            WindowPart::Title => HTCAPTION,
+            WindowPart::Edge(edge) => hit_code(Some(edge)),
             // The link works the buttons. Windows has to know of this one, to offer its snap layouts.
-            FramePart::Maximize => HTMAXBUTTON,
+            WindowPart::Maximize => HTMAXBUTTON,
             _ => HTCLIENT,
         };
         code as LRESULT
@@ -111,7 +111,7 @@ impl Pane {
     /// For a frame message about a Maximise button that the app draws, the same message for the content.
     pub(super) fn as_content_message(&self, message: Message) -> Option<Message> {
         let point = (message.wparam as u32 == HTMAXBUTTON).then(|| self.in_content(message.point()))?;
-        (self.link.part_at(self.id, point) == FramePart::Maximize).then(|| {
+        (self.link.part_at(self.id, point) == WindowPart::Maximize).then(|| {
             Message { id: message.id - WM_NCMOUSEMOVE + WM_MOUSEMOVE, wparam: 0, ..message }.at(point.cast())
         })
     }
@@ -119,7 +119,7 @@ impl Pane {
     /// `DefWindowProc` opens the window's menu only for a title that lies outside the content.
     pub(super) fn is_right_click_on_own_title(&self, message: Message) -> bool {
         matches!((message.id, message.wparam as u32), (WM_NCRBUTTONDOWN..=WM_NCRBUTTONDBLCLK, HTCAPTION))
-            && self.link.part_at(self.id, self.in_content(message.point())) == FramePart::Title
+            && self.link.part_at(self.id, self.in_content(message.point())) == WindowPart::Title
     }
 
     /// Opens the window's menu at a point of the desktop, and returns when it closes.
@@ -163,7 +163,7 @@ impl Pane {
         // SAFETY: this message's `lParam` points to the limits, for us to change.
         let info = unsafe { &mut *(message.lparam as *mut MINMAXINFO) };
         let framed = |size: Size| {
-            let PhysicalSize { width, height } = self.frame_size(size.to_physical(self.scale())).cast();
+            let PhysicalSize { width, height } = self.outer_size(size.to_physical(self.scale())).cast();
             POINT { x: width, y: height }
         };
         let limits = if self.is_fullscreen() { SizeLimits::default() } else { self.frame.limits.get() };
@@ -182,7 +182,7 @@ impl Pane {
                 edge,
                 self.scale(),
             );
-            let PhysicalSize::<i32> { width, height } = self.frame_size(content).cast();
+            let PhysicalSize::<i32> { width, height } = self.outer_size(content).cast();
             match edge {
                 Edge::Left | Edge::TopLeft | Edge::BottomLeft => rect.left = rect.right - width,
                 _ => rect.right = rect.left + width,

@@ -77,7 +77,7 @@ impl Pane {
         size_of(frame)
     }
 
-    pub(super) fn frame_size(&self, content: PhysicalSize<u32>) -> PhysicalSize<u32> {
+    pub(super) fn outer_size(&self, content: PhysicalSize<u32>) -> PhysicalSize<u32> {
         let extra = self.frame_extra();
         PhysicalSize::new(content.width + extra.width, content.height + extra.height)
     }
@@ -101,7 +101,7 @@ impl Pane {
     }
 
     pub(super) fn set_size(&self, size: Size) {
-        let PhysicalSize::<i32> { width, height } = self.frame_size(size.to_physical(self.scale())).cast();
+        let PhysicalSize::<i32> { width, height } = self.outer_size(size.to_physical(self.scale())).cast();
         if self.is_restored() {
             self.place(RECT { left: 0, top: 0, right: width, bottom: height }, SWP_NOMOVE | SWP_FRAMECHANGED);
         } else {

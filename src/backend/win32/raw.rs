@@ -18,7 +18,7 @@ use super::decode::Message;
 use super::raw_record::{BUTTONS, Odometer, WIDE_HEADER, reports};
 use super::thread::EventThread;
 use super::window::Pane;
-use crate::{Button, ButtonEvent, Delta, EventKind, FramePart, Time};
+use crate::{Button, ButtonEvent, EventKind, Time, Vector, WindowPart};
 
 const GENERIC_DESKTOP_PAGE: u16 = 1;
 const MOUSE_USAGE: u16 = 2;
@@ -61,10 +61,10 @@ fn metric(index: SYSTEM_METRICS_INDEX) -> i32 {
     unsafe { GetSystemMetrics(index) }
 }
 
-fn screen_size(whole_desktop: bool) -> Delta {
+fn screen_size(whole_desktop: bool) -> Vector {
     let (x, y) =
         if whole_desktop { (SM_CXVIRTUALSCREEN, SM_CYVIRTUALSCREEN) } else { (SM_CXSCREEN, SM_CYSCREEN) };
-    Delta { x: metric(x).into(), y: metric(y).into() }
+    Vector { x: metric(x).into(), y: metric(y).into() }
 }
 
 fn buffered_header() -> usize {
@@ -110,7 +110,7 @@ impl RawMouse {
         let index = index_of(button);
         if !pane.is_locked() {
             // Reports come wherever the cursor is. A press on the frame or another window is not ours.
-            let on_content = |at: &_| pane.link.part_at(pane.id, *at) == FramePart::Content;
+            let on_content = |at: &_| pane.link.part_at(pane.id, *at) == WindowPart::Content;
             match pane.cursor_in_content().filter(on_content) {
                 Some(position) => pane.link.report_at(time, pane.id, EventKind::PointerMoved(position)),
                 None if pressed => return,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::{Button, Delta, Time};
+use crate::{Button, Time, Vector};
 
 /// The length of `RAWINPUTHEADER` on 64-bit Windows, which `GetRawInputBuffer` also gives 32-bit programs.
 pub(super) const WIDE_HEADER: usize = 24;
@@ -69,7 +69,7 @@ impl Report {
 /// Turns reports into motion. Tablets and remote desktops report positions, whose differences count.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Odometer {
-    last_position: Option<(Time, Delta)>,
+    last_position: Option<(Time, Vector)>,
 }
 
 impl Odometer {
@@ -78,21 +78,21 @@ impl Odometer {
         &mut self,
         time: Time,
         report: Report,
-        screen: impl Fn(bool) -> Delta,
-    ) -> Option<Delta> {
-        let mut delta = Delta { x: report.x.into(), y: report.y.into() };
+        screen: impl Fn(bool) -> Vector,
+    ) -> Option<Vector> {
+        let mut delta = Vector { x: report.x.into(), y: report.y.into() };
         if report.flags & MOVE_ABSOLUTE != 0 {
             let size = screen(report.flags & VIRTUAL_DESKTOP != 0);
             let position =
-                Delta { x: delta.x / ABSOLUTE_RANGE * size.x, y: delta.y / ABSOLUTE_RANGE * size.y };
+                Vector { x: delta.x / ABSOLUTE_RANGE * size.x, y: delta.y / ABSOLUTE_RANGE * size.y };
             let (then, before) = self.last_position.replace((time, position))?;
-            delta = Delta { x: position.x - before.x, y: position.y - before.y };
+            delta = Vector { x: position.x - before.x, y: position.y - before.y };
             let far = delta.x.abs().max(delta.y.abs()) > size.y / 16.0;
             if far && time - then > LIFTED {
                 return None;
             }
         }
-        (delta != Delta::default()).then_some(delta)
+        (delta != Vector::default()).then_some(delta)
     }
 }
 
@@ -142,7 +142,7 @@ mod tests {
         let mut pen = |millis, x| {
             let report = Report { flags: MOVE_ABSOLUTE, x, y: 0, ..MOVE };
             let time = Time::ZERO + Duration::from_millis(millis);
-            odometer.motion(time, report, |_| Delta { x: 1000.0, y: 800.0 }).map(|delta| delta.x.round())
+            odometer.motion(time, report, |_| Vector { x: 1000.0, y: 800.0 }).map(|delta| delta.x.round())
         };
         assert_eq!(
             [pen(0, 30_000), pen(5, 30_655), pen(900, 60_000), pen(905, 59_345)],

@@ -7,7 +7,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorGrabMode, CustomCursor};
 
 use super::pane::Pane;
-use crate::{Button, ButtonEvent, Control, Cursor, Delta, EventKind, Grab, WheelUnit};
+use crate::{Button, ButtonEvent, Control, Cursor, EventKind, Grab, Vector, WheelUnit};
 
 #[derive(Default)]
 pub(super) struct Pointer {
@@ -20,8 +20,8 @@ pub(super) struct Pointer {
     refused: bool,
     /// Where a cursor belongs that counts as locked but is merely confined.
     anchor: Option<PhysicalPosition<f64>>,
-    last_wheel: Echo<Delta>,
-    last_raw_motion: Echo<Delta>,
+    last_wheel: Echo<Vector>,
+    last_raw_motion: Echo<Vector>,
 }
 
 impl Pointer {
@@ -98,9 +98,9 @@ impl Pane {
             MouseScrollDelta::PixelDelta(PhysicalPosition { x, y }) => (x, y, WheelUnit::Pixels),
         };
         // Subtracted rather than negated, which would give a zero a sign.
-        let delta = Delta { x: 0.0 - left, y: up };
+        let delta = Vector { x: 0.0 - left, y: up };
         let doubled = left.abs() + up.abs() == 1.0 && self.system.doubles_notches();
-        if delta != Delta::default() && !self.pointer.last_wheel.is_echo(delta, doubled) {
+        if delta != Vector::default() && !self.pointer.last_wheel.is_echo(delta, doubled) {
             self.report(EventKind::Wheel { delta, unit });
         }
     }
@@ -108,8 +108,8 @@ impl Pane {
     pub(super) fn on_raw_motion(&mut self, (x, y): (f64, f64)) {
         let grabbed = self.pointer.grab != Grab::Free && !self.pointer.refused;
         let doubled = grabbed && self.system.doubles_grabbed_motion();
-        if !self.pointer.last_raw_motion.is_echo(Delta { x, y }, doubled) {
-            self.report(EventKind::RawMotion(Delta { x, y }));
+        if !self.pointer.last_raw_motion.is_echo(Vector { x, y }, doubled) {
+            self.report(EventKind::RawMotion(Vector { x, y }));
         }
     }
 

@@ -167,7 +167,7 @@ fn move_button(reading: &mut Reading, button: Button, value: f64) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Delta;
+    use crate::Vector;
 
     #[test]
     fn made_up_gilrs_values_keep_shoulders_apart_from_triggers() {
@@ -178,6 +178,6 @@ mod tests {
         let down: Vec<_> = GamepadButton::ALL.iter().filter(|button| reading.is_down(**button)).collect();
         assert_eq!(down, [&GamepadButton::LeftShoulder]);
         assert_eq!(reading.triggers, [0.0, 0.25]);
-        assert_eq!(reading.sticks, [Delta::default(), Delta { x: 0.0, y: -0.5 }]);
+        assert_eq!(reading.sticks, [Vector::default(), Vector { x: 0.0, y: -0.5 }]);
     }
 }

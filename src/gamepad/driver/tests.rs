@@ -13,7 +13,7 @@ use freewheel_rig::wait_until;
 
 use crate::{Event, EventKind, GamepadButton, GamepadEvent, Pace, Rumble, Side};
 
-const FULL: Rumble = Rumble { strong: 1.0, weak: 0.5 };
+const FULL: Rumble = Rumble::new(1.0, 0.5);
 
 /// Long enough that a thread which polled or scanned would have.
 const QUIET: Duration = Duration::from_millis(300);

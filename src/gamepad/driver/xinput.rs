@@ -7,7 +7,7 @@ use windows_sys::Win32::UI::Input::XboxController::*;
 
 use super::{Devices, Station};
 use crate::gamepad::Reading;
-use crate::{Delta, GamepadButton, GamepadInfo, Result, Rumble};
+use crate::{GamepadButton, GamepadInfo, Result, Rumble, Vector};
 
 const BUTTONS: [(XINPUT_GAMEPAD_BUTTON_FLAGS, GamepadButton); 14] = [
     (XINPUT_GAMEPAD_A, GamepadButton::South),
@@ -68,7 +68,7 @@ fn decode(pad: &XINPUT_GAMEPAD) -> Reading {
     let axis = |value: i16| f64::from(value) / f64::from(i16::MAX);
     let mut reading = Reading::default();
     reading.sticks = [(pad.sThumbLX, pad.sThumbLY), (pad.sThumbRX, pad.sThumbRY)]
-        .map(|(x, y)| Delta { x: axis(x), y: axis(y) });
+        .map(|(x, y)| Vector { x: axis(x), y: axis(y) });
     reading.triggers = [pad.bLeftTrigger, pad.bRightTrigger].map(|pull| f64::from(pull) / f64::from(u8::MAX));
     BUTTONS.into_iter().for_each(|(flag, button)| reading.press(button, pad.wButtons & flag != 0));
     reading
@@ -89,7 +89,7 @@ mod tests {
         });
         let down: Vec<_> = GamepadButton::ALL.iter().filter(|button| reading.is_down(**button)).collect();
         assert_eq!(down, [&GamepadButton::West, &GamepadButton::Select]);
-        assert_eq!(reading.sticks, [Delta { x: 0.0, y: 1.0 }, Delta { x: -1.0, y: 0.0 }]);
+        assert_eq!(reading.sticks, [Vector { x: 0.0, y: 1.0 }, Vector { x: -1.0, y: 0.0 }]);
         assert_eq!(reading.triggers, [0.0, 1.0]);
     }
 

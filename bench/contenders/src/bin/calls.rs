@@ -146,7 +146,7 @@ fn time_setters(timings: &mut Timings, window: &Window) -> Result<()> {
     timings.send("Window::set_visible", || window.set_visible(true))?;
     timings.send("Window::set_minimized", || window.set_minimized(false))?;
     timings.send("Window::set_maximized", || window.set_maximized(false))?;
-    timings.send("Window::focus", || window.focus())?;
+    timings.send("Window::request_focus", || window.request_focus())?;
     timings.send("Window::request_redraw", || window.request_redraw())?;
     timings.send("Window::request_redraw_at", || window.request_redraw_at(Time::ZERO))?;
     timings.send("Window::set_text_input", || window.set_text_input(false))?;

@@ -18,7 +18,7 @@ impl Adapter {
             let bounds = |corner: PhysicalPosition<i32>, size: PhysicalSize<u32>| {
                 Rect::from_origin_size(<(f64, f64)>::from(corner), <(f64, f64)>::from(size))
             };
-            self.0.set_root_window_bounds(bounds(frame, window.frame_size()), bounds(content, window.size()));
+            self.0.set_root_window_bounds(bounds(frame, window.outer_size()), bounds(content, window.size()));
         }
         self.0.update_if_active(|| tree);
         self.0.update_window_focus_state(window.is_focused());

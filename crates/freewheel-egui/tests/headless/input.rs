@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use egui::{Event, ImeEvent, Pos2, Ui, pos2, vec2};
 use freewheel::Code::*;
 use freewheel::{
-    Button, Cursor, CursorIcon, Delta, EventKind, Key, KeyEvent, PhysicalPosition, PhysicalSize, Theme,
+    Button, Cursor, CursorIcon, EventKind, Key, KeyEvent, PhysicalPosition, PhysicalSize, Theme, Vector,
     WheelUnit,
 };
 
@@ -105,7 +105,7 @@ fn scale_and_zoom_both_turn_pixels_into_points() {
     stage.egui.context().set_zoom_factor(1.5);
     stage.settle(|_| ());
     stage.point_at(pos2(300.0, 60.0));
-    stage.inject(EventKind::Wheel { delta: Delta { x: 30.0, y: 60.0 }, unit: WheelUnit::Pixels });
+    stage.inject(EventKind::Wheel { delta: Vector { x: 30.0, y: 60.0 }, unit: WheelUnit::Pixels });
     let events = stage.events();
     assert!(events.contains(&Event::PointerMoved(pos2(100.0, 20.0))));
     assert!(

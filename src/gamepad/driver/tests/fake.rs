@@ -88,7 +88,7 @@ impl Fake {
     }
 
     pub(super) fn tilt(&self, slot: usize, x: f64, y: f64) {
-        self.slots().pads[slot].as_mut().unwrap().sticks = [crate::Delta { x, y }; 2];
+        self.slots().pads[slot].as_mut().unwrap().sticks = [crate::Vector { x, y }; 2];
     }
 
     pub(super) fn probes(&self) -> usize {

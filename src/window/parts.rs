@@ -36,7 +36,7 @@ pub enum Edge {
 /// What a part of a window does when it is clicked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum FramePart {
+pub enum WindowPart {
     /// Nothing: the click is the app's. Use it for a widget that lies on the title.
     Content,
     /// Moves the window, maximises it on a double click, and opens its menu on a right click.
@@ -52,17 +52,17 @@ pub enum FramePart {
 }
 
 /// A rectangle of the content that acts as a part of the frame. See
-/// [`Window::set_frame_regions`](crate::Window::set_frame_regions).
+/// [`Window::set_hit_regions`](crate::Window::set_hit_regions).
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct FrameRegion {
+pub struct HitRegion {
     pub(super) position: Position,
     pub(super) size: Size,
-    part: FramePart,
+    part: WindowPart,
 }
 
-impl FrameRegion {
+impl HitRegion {
     /// The region with this top left corner and size. It may reach past the window's edge.
-    pub fn new(part: FramePart, position: impl Into<Position>, size: impl Into<Size>) -> Self {
+    pub fn new(part: WindowPart, position: impl Into<Position>, size: impl Into<Size>) -> Self {
         Self { position: position.into(), size: size.into(), part }
     }
 
@@ -77,9 +77,9 @@ impl FrameRegion {
 pub(crate) fn part_at(
     point: PhysicalPosition<f64>,
     scale: f64,
-    regions: &[FrameRegion],
+    regions: &[HitRegion],
     border: Option<PhysicalSize<u32>>,
-) -> FramePart {
+) -> WindowPart {
     let edge = border.and_then(|size| {
         let side = |at: f64, length: u32| {
             usize::from(at >= BORDER * scale) + usize::from(at >= f64::from(length) - BORDER * scale)
@@ -93,7 +93,7 @@ pub(crate) fn part_at(
         rows[side(point.y, size.height)][side(point.x, size.width)]
     });
     let region = || regions.iter().rfind(|region| region.contains(point, scale)).map(|region| region.part);
-    edge.map(FramePart::Edge).or_else(region).unwrap_or(FramePart::Content)
+    edge.map(WindowPart::Edge).or_else(region).unwrap_or(WindowPart::Content)
 }
 
 /// The sizes that a window's content may have.
@@ -166,17 +166,17 @@ mod tests {
     #[test]
     fn the_rim_lies_over_the_regions_and_later_regions_over_earlier() {
         let region =
-            |part, x, width| FrameRegion::new(part, LogicalPosition::new(x, 0), LogicalSize::new(width, 30));
-        let regions = [region(FramePart::Title, 0, 10_000), region(FramePart::Content, 50, 20)];
+            |part, x, width| HitRegion::new(part, LogicalPosition::new(x, 0), LogicalSize::new(width, 30));
+        let regions = [region(WindowPart::Title, 0, 10_000), region(WindowPart::Content, 50, 20)];
         let at =
             |x, y| part_at(PhysicalPosition::new(x, y), 2.0, &regions, Some(PhysicalSize::new(800, 600)));
         assert_eq!(
             [at(40.0, 59.0), at(110.0, 30.0), at(40.0, 60.0)],
-            [FramePart::Title, FramePart::Content, FramePart::Content]
+            [WindowPart::Title, WindowPart::Content, WindowPart::Content]
         );
         assert_eq!(
             [at(40.0, 11.0), at(799.0, 588.0)],
-            [FramePart::Edge(Edge::Top), FramePart::Edge(Edge::BottomRight)]
+            [WindowPart::Edge(Edge::Top), WindowPart::Edge(Edge::BottomRight)]
         );
     }
 
