@@ -3,6 +3,16 @@
 /// Something that not every platform can do. Ask with [`Handle::supports`](crate::Handle::supports).
 ///
 /// A call that needs a missing capability fails with [`Error::Unsupported`](crate::Error::Unsupported).
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let window = app.create_window(WindowOptions::new("game"))?;
+/// if app.handle().supports(Capability::WindowPosition) {
+///     window.set_position(PhysicalPosition::new(40, 40))?;
+/// }
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Capability {

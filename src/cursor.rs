@@ -37,6 +37,15 @@ impl From<CursorImage> for Cursor {
 }
 
 /// A custom cursor.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let window = app.create_window(WindowOptions::new("game"))?;
+/// let square = Image::new(&[0xff; 8 * 8 * 4], PhysicalSize::new(8, 8))?;
+/// window.set_cursor(CursorImage::new(square, PhysicalPosition::new(4, 4))?)?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CursorImage {
     pub(crate) image: Image,

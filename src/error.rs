@@ -12,6 +12,15 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a call failed.
 ///
 /// `Debug` prints the same sentence as `Display`, so an error returned from `main` reads well.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let window = app.create_window(WindowOptions::new("game"))?;
+/// let error = window.set_size(PhysicalSize::new(0, 600)).unwrap_err();
+/// assert_eq!(error.to_string(), "a size of 0x600 is refused: each side must be from 1 to 16384");
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

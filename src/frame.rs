@@ -10,6 +10,22 @@ use crate::{Event, EventKind, FrameTime, Handle, Input, Interaction, Stats, Wind
 /// One turn of the loop: its times, its input, and the windows that it can draw.
 ///
 /// It borrows the [`App`](crate::App), so it ends before the next wait. No call on it blocks.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let window = app.create_window(WindowOptions::new("game"))?;
+/// # desktop.press(&window, Code::Space);
+/// let frame = app.next_frame()?;
+/// for event in frame.events() {
+///     match &event.kind {
+///         EventKind::Key(key) if key.pressed => println!("{:?} at {:?}", key.code, event.time),
+///         EventKind::Focused(false) => println!("pause"),
+///         _ => {}
+///     }
+/// }
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Frame<'app> {
     pub(crate) handle: &'app Handle,
@@ -92,6 +108,23 @@ impl<'app> Frame<'app> {
 ///
 /// Call [`presented`](Self::presented) when the picture is on its way to the screen. Dropping the token
 /// means that the frame was skipped. Either lets a resize in progress take its next step.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let window = app.create_window(WindowOptions::new("game"))?;
+/// let (to_renderer, drawables) = std::sync::mpsc::channel::<Drawable>();
+/// std::thread::spawn(move || {
+///     for drawable in drawables {
+///         // Render `drawable.window()` at `drawable.size()`, and present.
+///         drawable.presented();
+///     }
+/// });
+/// if let Some(drawable) = app.next_frame()?.drawable(&window) {
+///     to_renderer.send(drawable).expect("the renderer is running");
+/// }
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use = "call `presented` after drawing; dropping a drawable skips the frame"]
 pub struct Drawable {

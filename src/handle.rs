@@ -22,6 +22,20 @@ const MAX_IN_FLIGHT: usize = 16;
 /// Calls return at once unless they say that they wait. Those that wait are answered even while the user
 /// drags a window or holds a menu open. They fail with [`Error::Unresponsive`] if a closure of yours keeps
 /// the event thread from beginning for five seconds, and with [`Error::Disconnected`] if it has stopped.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// app.handle().set_pace(Pace::OnDemand)?;
+/// let handle = app.handle().clone();
+/// let loader = std::thread::spawn(move || {
+///     // Load something, then:
+///     handle.wake();
+/// });
+/// # loader.join().unwrap();
+/// assert!(app.next_frame()?.events().iter().any(|event| event.kind == EventKind::Woken));
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Handle(pub(crate) Arc<Lease>);
 
@@ -165,6 +179,13 @@ impl Handle {
     ///
     /// Frames do not wait for the event thread meanwhile, so `work` may open a modal dialog; other
     /// closures then run inside that dialog's loop. Anything else that takes long freezes the windows.
+    ///
+    /// ```
+    /// # use freewheel::*;
+    /// # let (mut app, desktop) = Headless::start()?;
+    /// let thread = app.handle().on_event_thread(|| std::thread::current().id())?;
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::Panicked`] if `work` panics.

@@ -55,6 +55,16 @@ impl VideoMode {
 }
 
 /// A way to fill a monitor.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let window = app.create_window(WindowOptions::new("game"))?;
+/// let monitors = app.handle().monitors()?;
+/// let primary = monitors.iter().find(|monitor| monitor.primary);
+/// window.set_fullscreen(Some(Fullscreen::Borderless(primary.map(|monitor| monitor.id))))?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Fullscreen {

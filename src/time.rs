@@ -12,6 +12,15 @@ static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
 /// The real clock is monotonic, starts when the process first uses freewheel, and converts from
 /// [`Instant`]. The clock of a [`Headless`](crate::Headless) app is virtual and starts at zero.
 /// Arithmetic saturates.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let window = app.create_window(WindowOptions::new("game"))?;
+/// let blink = app.handle().now() + std::time::Duration::from_millis(500);
+/// window.request_redraw_at(blink)?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Time {

@@ -24,6 +24,17 @@ const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
 /// On Windows and Linux `program` runs on the calling thread. macOS keeps the main thread for events,
 /// so there it runs on another. A panic in it is passed on.
 ///
+/// ```no_run
+/// fn main() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
+///     freewheel::run(|mut app| {
+///         let level = std::fs::read_to_string("level.txt")?;
+///         let window = app.create_window(freewheel::WindowOptions::new(level))?;
+///         while !app.next_frame()?.close_requested(&window) {}
+///         Ok(())
+///     })
+/// }
+/// ```
+///
 /// # Errors
 /// Those of [`App::new`], and whatever `program` returns.
 pub fn run<T: Send, E: From<Error> + Send>(program: impl FnOnce(App) -> Result<T, E> + Send) -> Result<T, E> {
@@ -34,6 +45,18 @@ pub fn run<T: Send, E: From<Error> + Send>(program: impl FnOnce(App) -> Result<T
 ///
 /// [`next_frame`](Self::next_frame) is all that most loops need. It is [`wait`](Self::wait) followed by
 /// [`take_frame`](Self::take_frame), and those can be called separately to put something in between.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let (acquire_image, mix_audio) = (|| (), || ());
+/// app.wait()?;
+/// let image = acquire_image(); // may block, so take the input after it
+/// app.kick();
+/// mix_audio(); // while the event thread fetches
+/// let frame = app.take_frame()?;
+/// # Ok::<(), Error>(())
+/// ```
 pub struct App {
     schedule: Schedule,
     fetch: Fetch,

@@ -60,6 +60,14 @@ impl Handle {
     /// even while the app hangs. On X11 and Wayland it outlives the process only if the desktop has a
     /// clipboard manager.
     ///
+    /// ```
+    /// # use freewheel::*;
+    /// # let (mut app, desktop) = Headless::start()?;
+    /// app.handle().set_clipboard_text("seed 1729")?;
+    /// assert_eq!(app.handle().clipboard_text()?.as_deref(), Some("seed 1729"));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::InvalidArgument`] if the text has a NUL, where other programs would cut it short. Otherwise
     /// as [`clipboard_text`](Self::clipboard_text). A copy that timed out may still take effect.

@@ -25,6 +25,17 @@ impl Handle {
     ///
     /// Returns `false` if the pad has no motors or has been unplugged, which a player may do at any moment.
     ///
+    /// ```
+    /// # use freewheel::*;
+    /// # let (mut app, desktop) = Headless::start()?;
+    /// # desktop.plug_gamepad("pad");
+    /// let frame = app.next_frame()?;
+    /// for pad in frame.input().gamepads() {
+    ///     frame.handle().rumble(pad.id(), Rumble::new(0.6, 0.2), std::time::Duration::from_millis(90))?;
+    /// }
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`InvalidArgument`](crate::Error::InvalidArgument) unless both strengths are from 0 to 1.
     pub fn rumble(&self, gamepad: GamepadId, rumble: Rumble, duration: Duration) -> Result<bool> {

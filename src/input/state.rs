@@ -64,6 +64,18 @@ impl From<(GamepadId, GamepadButton)> for Control {
 }
 
 /// The state of keyboard, pointer and gamepads after a frame's events, across all of the app's windows.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let window = app.create_window(WindowOptions::new("game"))?;
+/// # desktop.press(&window, Code::Space);
+/// let input = app.next_frame()?.input();
+/// let jump = input.pressed(Code::Space) || input.pressed(GamepadButton::South);
+/// let fire = input.held(Button::Left) || input.trigger(Side::Right) > 0.5;
+/// # assert!(jump && !fire);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input {
     held: Vec<Control>,

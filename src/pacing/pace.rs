@@ -10,6 +10,15 @@ use crate::{Result, Time};
 ///
 /// Whatever the pace, a loop whose windows are all minimised or hidden runs no faster than the display
 /// or its fixed rate.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let window = app.create_window(WindowOptions::new("game"))?;
+/// let pace = if window.is_focused() { Pace::Display } else { Pace::Rate(30.0) };
+/// app.handle().set_pace(pace)?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Pace {

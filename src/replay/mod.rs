@@ -134,6 +134,18 @@ impl Headless {
     /// The file is read as it plays. After its last frame [`App::next_frame`] fails for good with
     /// [`Error::ReplayEnded`], or with [`Error::ReplayCutOff`] or [`Error::BadRecording`].
     ///
+    /// ```no_run
+    /// # use freewheel::*;
+    /// let (mut app, _desktop) = Headless::replay("bug.jsonl")?;
+    /// loop {
+    ///     match app.next_frame() {
+    ///         Err(Error::ReplayEnded { .. }) => break,
+    ///         frame => println!("{:?}", frame?.events()),
+    ///     }
+    /// }
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::Os`] if the file cannot be read, and [`Error::BadRecording`] if it is no recording or has a
     /// newer format.

@@ -43,6 +43,17 @@ impl From<WindowId> for u32 {
 /// [`Disconnected`](crate::Error::Disconnected) if the event thread has stopped.
 ///
 /// Give a renderer a clone, and the native window outlives the surface.
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// # let window = app.create_window(WindowOptions::new("game"))?;
+/// let progress = window.clone();
+/// let loader = std::thread::spawn(move || progress.set_title("Loading: 40%"));
+/// window.set_size(LogicalSize::new(1280, 720))?;
+/// # loader.join().unwrap()?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Window(Arc<Parts>);
 
@@ -228,6 +239,22 @@ impl Window {
     ///
     /// The change counts from the current frame's last event: keys that were pressed since then yield
     /// their text in the next frame, however long this one takes. Only an IME cannot act on them late.
+    ///
+    /// ```
+    /// # use freewheel::*;
+    /// # let (mut app, desktop) = Headless::start()?;
+    /// # let window = app.create_window(WindowOptions::new("game"))?;
+    /// window.set_text_input(true)?;
+    /// # desktop.press(&window, Code::KeyA);
+    /// let mut name = String::new();
+    /// for event in app.next_frame()?.events() {
+    ///     if let EventKind::Text(text) = &event.kind {
+    ///         name += text;
+    ///     }
+    /// }
+    /// # assert_eq!(name, "a");
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn set_text_input(&self, on: bool) -> Result<()> {
         self.link().set_text_input(self.id(), on)
     }
@@ -246,6 +273,16 @@ impl Window {
 
     /// Confines or locks the cursor. The wish stands: it is lifted while the window lacks the focus or
     /// the user holds its frame, and comes back by itself. Confining needs [`Capability::ConfineCursor`].
+    ///
+    /// ```
+    /// # use freewheel::*;
+    /// # let (mut app, desktop) = Headless::start()?;
+    /// # let window = app.create_window(WindowOptions::new("game"))?;
+    /// # let mut yaw = 0.0;
+    /// window.set_grab(Grab::Locked)?;
+    /// yaw += 0.002 * app.next_frame()?.input().raw_motion().x;
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn set_grab(&self, grab: Grab) -> Result<()> {
         if grab == Grab::Confined {
             self.handle().require(Capability::ConfineCursor)?;

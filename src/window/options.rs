@@ -49,6 +49,15 @@ pub struct RawMessage {
 /// How a new window should be. [`Handle::create_window`] checks the values.
 ///
 /// Anything else that a [`Window`] can be set to can be set in [`before_show`](Self::before_show).
+///
+/// ```
+/// # use freewheel::*;
+/// # let (mut app, desktop) = Headless::start()?;
+/// let options = WindowOptions::new("editor").size(LogicalSize::new(1280, 720)).min_size(LogicalSize::new(640, 360));
+/// let editor = app.create_window(options.show_with_first_frame())?;
+/// let palette = app.create_window(WindowOptions::new("palette").owner(&editor).resizable(false))?;
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct WindowOptions {

@@ -103,6 +103,27 @@ fn a_deferred_swap_chain_stretches_during_a_drag_and_is_exact_after_it() {
 }
 
 #[test]
+fn a_lost_swap_chain_is_allocated_again_at_the_same_size() {
+    let (mut app, _desktop, window) = start();
+    let drawable = app.next_frame().unwrap().drawable(&window).unwrap();
+    let mut sizer = SwapChainSizer::new(ResizePolicy::DEFERRED).unwrap();
+    assert_eq!([sizer.fit(&drawable).reallocate, sizer.fit(&drawable).reallocate], [true, false]);
+    sizer.invalidate();
+    assert!(sizer.fit(&drawable).reallocate);
+}
+
+#[test]
+fn a_window_is_visible_until_it_is_hidden_or_closed() {
+    let (app, _desktop, window) = start();
+    let hidden = app.create_window(WindowOptions::new("hidden").visible(false)).unwrap();
+    window.set_minimized(true).unwrap();
+    assert_eq!([window.is_visible(), hidden.is_visible()], [true, false]);
+    hidden.set_visible(true).unwrap();
+    window.close();
+    assert_eq!([window.is_visible(), hidden.is_visible()], [false, true]);
+}
+
+#[test]
 fn after_the_display_goes_queued_input_arrives_and_then_every_call_fails() {
     let (mut app, desktop, window) = start();
     desktop.press(&window, Code::KeyA);
