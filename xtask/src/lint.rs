@@ -3,7 +3,17 @@
 use anyhow::{Result, ensure};
 
 use crate::cargo::Cargo;
-use crate::setup::target::{self, MACOS, WINDOWS};
+use crate::setup::target::{self, WINDOWS};
+
+/// Each must build alone, as must the library with none.
+const FEATURES: [&str; 5] = ["", "clipboard", "gamepad", "replay", "serde"];
+
+/// Targets that no test runs on, and what to check there beside the library.
+const TYPE_CHECKED: [(&str, &str); 3] = [
+    ("aarch64-apple-darwin", "--example=demo"),
+    ("x86_64-pc-windows-msvc", "--all-features"),
+    ("i686-pc-windows-msvc", "--all-features"),
+];
 
 pub fn run() -> Result<()> {
     crate::setup::packages::ensure_all_features()?;
@@ -14,25 +24,29 @@ pub fn run() -> Result<()> {
     if cfg!(target_os = "linux") {
         lint("Windows", &Cargo::windows()?)?;
     }
-    check_macos()?;
+    for (target, what) in TYPE_CHECKED {
+        type_check(target, what)?;
+    }
     check_windows_needs_no_winit()
 }
 
 fn lint(platform: &str, cargo: &Cargo) -> Result<()> {
     eprintln!("==> Clippy and rustdoc for {platform}");
     cargo.build(["clippy", "--workspace", "--all-targets", "--all-features", "--", "-Dwarnings"])?;
-    cargo.build(["clippy", "--package=freewheel", "--lib", "--", "-Dwarnings"])?;
+    for feature in FEATURES {
+        cargo.build(["clippy", "--package=freewheel", "--lib", "--features", feature, "--", "-Dwarnings"])?;
+    }
     cargo.document(["--workspace", "--exclude=xtask", "--lib", "--all-features", "--no-deps"])
 }
 
-fn check_macos() -> Result<()> {
-    eprintln!("==> Type check for macOS");
-    if let Err(error) = target::add(MACOS) {
+fn type_check(target: &'static str, what: &str) -> Result<()> {
+    eprintln!("==> Type check for {target}");
+    if let Err(error) = target::add(target) {
         crate::process::check_interrupt()?;
-        println!("NOT CHECKED: macOS, because its target cannot be installed here: {error:#}");
+        println!("NOT CHECKED: {target}, because it cannot be installed here: {error:#}");
         return Ok(());
     }
-    Cargo::cross(MACOS).build(["check", "--package=freewheel", "--lib", "--example=demo"])
+    Cargo::cross(target).build(["check", "--package=freewheel", "--lib", what])
 }
 
 fn check_windows_needs_no_winit() -> Result<()> {

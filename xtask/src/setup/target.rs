@@ -8,7 +8,6 @@ use xshell::{Shell, cmd};
 use super::{cache_dir, lock, on_path, packages, quietly, step};
 
 pub const WINDOWS: &str = "x86_64-pc-windows-gnu";
-pub const MACOS: &str = "aarch64-apple-darwin";
 
 const LIBRARY_SOURCE: &str = "lib/rustlib/src/rust/library";
 
