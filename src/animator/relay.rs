@@ -5,12 +5,11 @@
 //! message finds nothing to claim. The helper never waits for the GUI thread, so it can always be joined.
 
 use std::convert::Infallible;
-use std::sync::PoisonError;
 use std::time::Duration;
 
 use crate::backend::Bell;
 use crate::pacing::Sleeper;
-use crate::sync::{Mutex, MutexGuard};
+use crate::sync::{Mutex, MutexGuard, Unpoisoned};
 use crate::{Result, Time};
 
 /// A posted tick that has waited about a frame is taken to be shut out, if the thread holds the capture.
@@ -79,7 +78,7 @@ impl Relay {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unpoisoned()
     }
 
     /// Replaces the booked tick.

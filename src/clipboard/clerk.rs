@@ -5,9 +5,11 @@
 
 use std::io::{self, ErrorKind};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
 use std::time::{Duration, Instant};
+
+use crate::sync::Unpoisoned;
 
 /// How long a caller waits. A busy program needs a moment to hand over a large text. It is less than the
 /// four seconds after which arboard takes an X11 owner's silence for an empty clipboard.
@@ -86,7 +88,7 @@ impl Clerk {
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<Inbox>> {
-        self.inbox.lock().unwrap_or_else(PoisonError::into_inner)
+        self.inbox.lock().unpoisoned()
     }
 }
 

@@ -9,12 +9,13 @@ mod system;
 #[allow(unsafe_code)]
 mod wayland;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use clerk::Clerk;
 
 use crate::backend::Backend;
 use crate::error::require;
+use crate::sync::Unpoisoned;
 use crate::{Error, Handle, Result};
 
 pub(crate) enum Clipboard {
@@ -47,7 +48,7 @@ impl Handle {
     /// | [`PermissionDenied`](std::io::ErrorKind::PermissionDenied) | no window of ours has the focus, on Wayland |
     pub fn clipboard_text(&self) -> Result<Option<String>> {
         match &self.0.clipboard {
-            Clipboard::Memory(held) => Ok(held.lock().unwrap_or_else(PoisonError::into_inner).clone()),
+            Clipboard::Memory(held) => Ok(held.lock().unpoisoned().clone()),
             Clipboard::System(clerk) => {
                 clerk.ask(|board| board.read()).map_err(|cause| Error::os("read the clipboard", cause))
             }
@@ -76,7 +77,7 @@ impl Handle {
         let text = text.to_owned();
         match &self.0.clipboard {
             Clipboard::Memory(held) => {
-                *held.lock().unwrap_or_else(PoisonError::into_inner) = Some(text);
+                *held.lock().unpoisoned() = Some(text);
                 Ok(())
             }
             Clipboard::System(clerk) => clerk

@@ -3,13 +3,13 @@
 //! The wait for it to begin is bounded, and a closure that was given up on never runs. Once it has begun
 //! the caller waits for as long as it takes, since that may be a dialog which the caller asked for.
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Link;
 use crate::backend::{Bell, Platform};
 use crate::error::catch_panic;
-use crate::sync::{Mutex, MutexGuard};
+use crate::sync::{Mutex, MutexGuard, Unpoisoned};
 use crate::{Error, Result};
 
 /// After this long without taking a message, Windows itself calls a thread hung.
@@ -35,7 +35,7 @@ struct Reply<T> {
 
 impl<T> Reply<T> {
     fn stage(&self) -> MutexGuard<'_, Stage<T>> {
-        self.stage.lock().unwrap_or_else(PoisonError::into_inner)
+        self.stage.lock().unpoisoned()
     }
 }
 

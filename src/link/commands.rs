@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::mem;
+use std::time::Duration;
 
 use dpi::{PhysicalPosition, Position, Size};
 
@@ -12,6 +13,9 @@ use crate::{Cursor, Edge, Error, Fullscreen, Grab, Image, Result, Theme, WindowI
 
 /// Wishes merge and windows are finite, so only closures can pile up. This many mean a stuck thread.
 const MAX_COMMANDS: usize = 100_000;
+
+/// How long commands may run before waiting input, which a flood of them would starve, gets its turn.
+pub(crate) const COMMAND_TURN: Duration = Duration::from_millis(2);
 
 /// One change to a window, already checked.
 #[derive(Clone, Debug)]

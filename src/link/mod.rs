@@ -21,9 +21,7 @@ mod reports;
 mod state;
 mod wishes;
 
-use std::sync::PoisonError;
-
-pub(crate) use commands::Wish;
+pub(crate) use commands::{COMMAND_TURN, Wish};
 pub(crate) use frames::{Note, Surface};
 pub(crate) use kick::Collected;
 #[cfg(feature = "replay")]
@@ -34,7 +32,7 @@ use state::State;
 pub(crate) use wishes::Registration;
 
 use crate::backend::{Backend, Bell};
-use crate::sync::{Mutex, MutexGuard};
+use crate::sync::{Mutex, MutexGuard, Unpoisoned};
 use crate::{Error, Result, Time};
 
 pub(crate) struct Link {
@@ -65,7 +63,7 @@ impl Link {
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unpoisoned()
     }
 
     fn read<T>(&self, look: impl FnOnce(&State) -> T) -> T {

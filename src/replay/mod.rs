@@ -12,7 +12,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use lines::Lines;
 use player::Player;
@@ -20,6 +20,7 @@ use recorder::Recorder;
 
 use crate::error::require;
 use crate::link::{Link, Surface};
+use crate::sync::Unpoisoned;
 use crate::{App, Error, Event, FrameTime, Headless, Result, WindowId};
 
 #[derive(Default)]
@@ -40,7 +41,7 @@ impl Tape {
     /// The next frame, if it comes from the tape.
     pub(crate) fn play(&mut self, link: &Link, events: &mut Vec<Event>) -> Result<Option<FrameTime>> {
         let Self::Playing(player) = self else { return Ok(None) };
-        player.get_mut().unwrap_or_else(PoisonError::into_inner).frame(link, events).map(Some)
+        player.get_mut().unpoisoned().frame(link, events).map(Some)
     }
 
     pub(crate) fn record(&mut self, time: FrameTime, events: &[Event]) {
@@ -66,7 +67,7 @@ impl Tape {
                 surface
             }
             Self::Playing(player) => {
-                let recorded = player.lock().unwrap_or_else(PoisonError::into_inner).drawable(id, frame);
+                let recorded = player.lock().unpoisoned().drawable(id, frame);
                 recorded.unwrap_or_else(live)
             }
         }

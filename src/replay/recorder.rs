@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::time::Duration;
 use std::{mem, thread};
 
@@ -14,6 +14,7 @@ use serde::Serialize;
 use super::format::{self, Canvas, FORMAT, Header, KIND, Line, MAX_FRAME, MAX_LINE, MAX_PART};
 use crate::error::catch_panic;
 use crate::link::Surface;
+use crate::sync::Unpoisoned;
 use crate::{Error, Event, FrameTime, Result, WindowId};
 
 /// Seconds of ordinary play, so that a steady frame allocates nothing.
@@ -85,7 +86,7 @@ impl Recorder {
         let outbox = self.shared.outbox();
         let waited =
             self.shared.changed.wait_timeout_while(outbox, FINISH_TIMEOUT, |outbox| !outbox.writer_gone);
-        let (mut outbox, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        let (mut outbox, _) = waited.unpoisoned();
         if !mem::replace(&mut outbox.writer_gone, true) {
             outbox.fail(io::Error::new(io::ErrorKind::TimedOut, "the disk did not take its end in time"));
         }
@@ -102,7 +103,7 @@ impl Drop for Recorder {
 
 impl Shared {
     fn outbox(&self) -> MutexGuard<'_, Outbox> {
-        self.outbox.lock().unwrap_or_else(PoisonError::into_inner)
+        self.outbox.lock().unpoisoned()
     }
 
     fn post(&self, change: impl FnOnce(&mut Outbox)) {
@@ -131,8 +132,7 @@ impl Shared {
                 outbox.writer_idle = outbox.lines.is_empty() && !outbox.closed;
                 outbox.writer_idle
             };
-            let mut outbox =
-                self.changed.wait_while(self.outbox(), idle).unwrap_or_else(PoisonError::into_inner);
+            let mut outbox = self.changed.wait_while(self.outbox(), idle).unpoisoned();
             mem::swap(&mut outbox.lines, &mut lines);
             drop(outbox);
             if lines.is_empty() {

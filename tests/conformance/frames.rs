@@ -2,7 +2,7 @@
 
 use freewheel::{
     Button, Capability, Error, EventKind, Fullscreen, HitRegion, Image, PhysicalPosition, PhysicalSize,
-    Theme, VideoMode, WindowPart,
+    Theme, WindowPart,
 };
 
 use crate::granted;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use dpi::{PhysicalPosition, PhysicalSize};
@@ -13,6 +13,7 @@ use super::keyboard;
 use crate::backend::{Backend, Bell, NativeWindow, Platform};
 use crate::input::Stroke;
 use crate::link::{Link, Wish};
+use crate::sync::Unpoisoned;
 use crate::{
     Capability, Cursor, Error, EventKind, Fullscreen, Grab, Key, KeyEvent, Monitor, MonitorId, Result, Theme,
     Time, VideoMode, WindowId, WindowOptions,
@@ -73,7 +74,7 @@ pub(super) struct World {
 
 impl World {
     fn desk(&self) -> MutexGuard<'_, Desk> {
-        self.desk.lock().unwrap_or_else(PoisonError::into_inner)
+        self.desk.lock().unpoisoned()
     }
 
     pub(super) fn set_patience(&self, patience: Duration) {

@@ -1,7 +1,7 @@
 //! The cursor: its look, its confinement and its position.
 
 use std::ptr::{null, null_mut};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use cursor_icon::CursorIcon;
 use dpi::PhysicalPosition;
@@ -13,6 +13,7 @@ use windows_sys::core::PCWSTR;
 use super::decode::Message;
 use super::icon::OwnedIcon;
 use super::window::Pane;
+use crate::sync::Unpoisoned;
 use crate::{Cursor, Grab};
 
 /// Something of which a process has one. When the focus moves, the loser may let go after the winner has
@@ -26,7 +27,7 @@ impl Claim {
 
     /// Calls `change`, unless `hwnd` is letting go of what it does not hold.
     pub(super) fn set(&self, hwnd: HWND, hold: bool, change: impl FnOnce()) {
-        let mut holder = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut holder = self.0.lock().unpoisoned();
         if hold || *holder == hwnd as isize {
             *holder = if hold { hwnd as isize } else { 0 };
             drop(holder);

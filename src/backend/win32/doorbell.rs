@@ -15,16 +15,13 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use super::last_error;
 use super::thread::EventThread;
 use super::wait::queued;
+use crate::link::COMMAND_TURN;
 use crate::{Result, Time};
 
 /// Commands are waiting. `wParam` says whether the message was sent rather than posted.
 pub(super) const RING: u32 = WM_USER;
 /// The [`Reminder`] has fired.
 pub(super) const REMIND: u32 = WM_USER + 1;
-
-/// Posted and sent messages outrank input, so a flood of commands would starve it. After serving them
-/// for this long the thread lets waiting input in.
-const TURN: Duration = Duration::from_millis(2);
 
 /// The shortest wait that a reminder can be asked for. It takes up to a timer tick.
 const SOON: Duration = Duration::from_millis(1);
@@ -98,7 +95,8 @@ impl EventThread {
             // showing a dialog, that will deliver a posted ring.
             return Doorbell::new(self.messages.hwnd).ring(false);
         }
-        let (turn_ends, nested) = (Time::now() + TURN, self.in_command.replace(true));
+        // Posted and sent messages outrank input, so it gets in only while no ring is answered.
+        let (turn_ends, nested) = (Time::now() + COMMAND_TURN, self.in_command.replace(true));
         if !self.link.serve(self, || Time::now() >= turn_ends && queued(QS_INPUT) != 0) {
             self.resting.set(true);
             self.reminder.set(SOON);

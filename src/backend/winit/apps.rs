@@ -1,8 +1,9 @@
 //! The apps that the event thread serves.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use crate::link::Link;
+use crate::sync::Unpoisoned;
 use crate::{Error, Result};
 
 struct Apps {
@@ -13,7 +14,7 @@ struct Apps {
 
 fn apps() -> MutexGuard<'static, Apps> {
     static APPS: Mutex<Apps> = Mutex::new(Apps { links: Vec::new(), ending: None });
-    APPS.lock().unwrap_or_else(PoisonError::into_inner)
+    APPS.lock().unpoisoned()
 }
 
 pub(super) fn join(link: &Arc<Link>) -> Result<()> {

@@ -21,10 +21,7 @@ use super::platform::Visit;
 use super::{Connection, apps};
 use crate::backend::Platform;
 use crate::error::catch_panic;
-use crate::link::Link;
-
-/// How long one app's commands may run before input and the other apps have their turn.
-const COMMAND_BUDGET: Duration = Duration::from_millis(2);
+use crate::link::{COMMAND_TURN, Link};
 
 /// The least time between reviews. On X11 each costs round trips, which a fast mouse must not multiply.
 const REVIEW_INTERVAL: Duration = Duration::from_millis(50);
@@ -104,7 +101,7 @@ impl Turns<'_> {
         apps::list_into(&mut self.links);
         self.rung = false;
         for link in self.links.drain(..) {
-            let deadline = Instant::now() + COMMAND_BUDGET;
+            let deadline = Instant::now() + COMMAND_TURN;
             let serve = || link.serve(&Visit { thread, active, link: &link }, || Instant::now() >= deadline);
             self.rung |= !THREAD.set(thread, || ACTIVE.set(active, serve));
         }

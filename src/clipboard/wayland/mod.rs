@@ -11,7 +11,7 @@ mod events;
 use std::collections::HashMap;
 use std::io::{self, ErrorKind, Read};
 use std::os::fd::AsFd;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 use std::thread;
 
 use raw_window_handle::RawDisplayHandle;
@@ -24,6 +24,7 @@ use wayland_client::{Connection, Proxy, QueueHandle};
 
 use super::clerk::{Board, Clerk};
 use crate::backend::Backend;
+use crate::sync::Unpoisoned;
 
 /// The names for UTF-8 text, best first.
 const TEXT_TYPES: [&str; 3] = ["text/plain;charset=utf-8", "UTF8_STRING", "text/plain"];
@@ -79,7 +80,7 @@ impl Drop for Offer {
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    mutex.lock().unpoisoned()
 }
 
 impl Known {

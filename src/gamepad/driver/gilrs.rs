@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, Weak, mpsc};
 
 use gilrs::ev::filter::axis_dpad_to_button;
 use gilrs::{Axis, Button, EventType, Filter, Gilrs, GilrsBuilder};
@@ -14,6 +14,7 @@ use super::motors::Motors;
 use super::{Devices, Station, spawn};
 use crate::error::catch_panic;
 use crate::gamepad::Reading;
+use crate::sync::Unpoisoned;
 use crate::{Error, GamepadButton, GamepadInfo, Result, Rumble};
 
 /// Whether the reader runs. Its lock is held while it starts.
@@ -32,13 +33,13 @@ struct Pad {
 }
 
 fn hub() -> MutexGuard<'static, Hub> {
-    HUB.lock().unwrap_or_else(PoisonError::into_inner)
+    HUB.lock().unpoisoned()
 }
 
 pub(super) struct Subscription;
 
 pub(super) fn open(station: &Arc<Station>) -> Result<Subscription> {
-    let mut started = STARTED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut started = STARTED.lock().unpoisoned();
     if !*started {
         let (ready, outcome) = mpsc::sync_channel(1);
         spawn("freewheel gilrs", move || read_for_ever(&ready))?;
@@ -85,7 +86,7 @@ fn read_for_ever(ready: &mpsc::SyncSender<Result<(), String>>) {
     let mut hub = hub();
     std::mem::take(&mut hub.pads).into_keys().for_each(|slot| hub.tell(|app| app.report(slot, None)));
     drop(hub);
-    *STARTED.lock().unwrap_or_else(PoisonError::into_inner) = false;
+    *STARTED.lock().unpoisoned() = false;
 }
 
 fn plug(pad: &gilrs::Gamepad<'_>) {

@@ -7,13 +7,14 @@ pub(super) use linux::Motors;
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use std::sync::{Mutex, PoisonError};
+    use std::sync::Mutex;
 
     use evdev::raw_stream::RawDevice;
     use evdev::{FFEffect, FFEffectData, FFEffectKind, FFReplay, FFTrigger};
     use gilrs::LinuxGamepadExt;
 
     use crate::Rumble;
+    use crate::sync::Unpoisoned;
 
     /// An effect in the kernel, which ends it when the process ends, however that happens.
     pub(crate) struct Motors(Mutex<FFEffect>);
@@ -33,7 +34,7 @@ mod linux {
         }
 
         fn try_set(&self, rumble: Rumble) -> std::io::Result<()> {
-            let mut playing = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut playing = self.0.lock().unpoisoned();
             if rumble == Rumble::OFF {
                 return playing.stop();
             }

@@ -1,12 +1,13 @@
 //! What the app, the poller and the scanner share, and the work of the last two.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 
 use super::Devices;
 use super::agenda::Agenda;
 use crate::backend::Bell;
 use crate::gamepad::Reading;
 use crate::link::Link;
+use crate::sync::Unpoisoned;
 use crate::{GamepadEvent, GamepadId, GamepadInfo, Result, Rumble, Time};
 
 pub(super) struct Station {
@@ -26,7 +27,7 @@ impl Station {
     }
 
     pub(super) fn agenda(&self) -> MutexGuard<'_, Agenda> {
-        self.agenda.lock().unwrap_or_else(PoisonError::into_inner)
+        self.agenda.lock().unpoisoned()
     }
 
     pub(super) fn plug(&self, slot: usize, info: GamepadInfo) {

@@ -1,7 +1,7 @@
 //! macOS, where the main thread is the event thread and the user's program moves to another.
 
 use std::cell::Cell;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::{io, panic, thread};
 
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle};
@@ -11,6 +11,7 @@ use super::System;
 use crate::backend::winit::thread::{EventThread, Message};
 use crate::backend::winit::{Connection, apps, cause};
 use crate::error::catch_panic;
+use crate::sync::Unpoisoned;
 use crate::{Capability, Error, Result};
 
 /// What the main thread has, so that a program which fits there fits here.
@@ -24,7 +25,7 @@ thread_local! {
 /// `None` outside of a run. A failure to start stays.
 fn current() -> MutexGuard<'static, Option<Result<Connection>>> {
     static CURRENT: Mutex<Option<Result<Connection>>> = Mutex::new(None);
-    CURRENT.lock().unwrap_or_else(PoisonError::into_inner)
+    CURRENT.lock().unpoisoned()
 }
 
 pub(in crate::backend::winit) fn connect() -> Result<Connection> {

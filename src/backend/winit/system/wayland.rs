@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 use std::ptr::NonNull;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use keyboard_types::Modifiers;
 use raw_window_handle::{
@@ -22,6 +22,7 @@ use winit::window::{Window, WindowAttributes};
 
 use super::System;
 use super::unix::{Attempt, locks_in, with_app_id};
+use crate::sync::Unpoisoned;
 use crate::{Capability, Result, WindowOptions};
 
 pub(super) struct Wayland {
@@ -115,7 +116,7 @@ impl System for Wayland {
 
     /// winit has read our events from the socket along with its own.
     fn locks(&self) -> Modifiers {
-        let (queue, seat) = &mut *self.seat.lock().unwrap_or_else(PoisonError::into_inner);
+        let (queue, seat) = &mut *self.seat.lock().unpoisoned();
         // A broken connection ends winit's loop too.
         _ = queue.dispatch_pending(seat);
         seat.locks
