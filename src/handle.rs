@@ -168,6 +168,12 @@ impl Handle {
         Link::wake(self.link());
     }
 
+    /// Calls [`wake`](Self::wake) when the clock reaches `time`, or with `None` calls that off. A later call
+    /// replaces it. Unlike a [timed redraw](Window::request_redraw_at), it needs no window in view.
+    pub fn set_wake_time(&self, time: Option<Time>) {
+        self.link().set_wake_time(time);
+    }
+
     /// A waker that calls [`wake`](Self::wake), for polling futures from the loop. It does not keep the
     /// event thread alive.
     pub fn waker(&self) -> Waker {

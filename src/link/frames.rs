@@ -36,6 +36,7 @@ pub(super) struct Frames {
     /// A resize is waiting for a frame.
     pub(super) hurry: bool,
     pub(super) woken: bool,
+    wake_time: Option<Time>,
     /// Timed redraws, at most one for each window.
     alarms: Vec<(WindowId, Time)>,
     pub(super) alarms_changed: bool,
@@ -60,6 +61,7 @@ impl Frames {
             pace_changed: false,
             hurry: false,
             woken: false,
+            wake_time: None,
             alarms: Vec::new(),
             alarms_changed: false,
             in_flight: Vec::with_capacity(DEFAULT_IN_FLIGHT + 1),
@@ -129,6 +131,10 @@ impl Link {
         self.update(|state| state.frames.woken = true);
     }
 
+    pub(crate) fn set_wake_time(&self, time: Option<Time>) {
+        self.update(|state| (state.frames.wake_time, state.frames.alarms_changed) = (time, true));
+    }
+
     pub(crate) fn note(&self, note: Note) {
         self.update(|state| state.frames.note(note));
     }
@@ -170,7 +176,7 @@ impl Link {
                     nothing_to_draw: state.open > 0 && state.showing == 0,
                 },
                 has_work: state.has_work(),
-                next_alarm: state.frames.alarms.iter().map(|(_, time)| *time).min(),
+                next_alarm: state.frames.alarms.iter().map(|(_, time)| *time).chain(state.frames.wake_time).min(),
                 throttled_since: pace_window.and_then(|window| window.throttled).map(|(_, since)| since),
             }
         })
@@ -291,6 +297,7 @@ impl Link {
 
 impl super::State {
     fn ring_alarms(&mut self, now: Time) {
+        self.frames.woken |= self.frames.wake_time.take_if(|time| *time <= now).is_some();
         while let Some(index) = self.frames.alarms.iter().position(|(_, time)| *time <= now) {
             let (id, _) = self.frames.alarms.swap_remove(index);
             self.edit(id, |window| window.needs_redraw = true);

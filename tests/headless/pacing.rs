@@ -86,6 +86,26 @@ fn on_demand_sleeps_until_scheduled_input_and_does_not_simulate_the_idle_time() 
 }
 
 #[test]
+fn a_timed_wake_comes_once_even_to_a_minimised_app_and_the_last_one_set_counts() {
+    let (mut app, desktop, window) = start();
+    app.handle().set_pace(Pace::OnDemand).unwrap();
+    desktop.set_patience(Duration::ZERO);
+    desktop.inject(&window, EventKind::Minimized(true));
+    app.next_frame().unwrap();
+
+    let autosave = Time::ZERO + millis(60_000);
+    app.handle().set_wake_time(Some(autosave - millis(1_000)));
+    app.handle().set_wake_time(Some(autosave));
+    let frame = app.next_frame().unwrap();
+    assert_eq!((frame.time().start, &frame.events()[0].kind), (autosave, &EventKind::Woken));
+    assert!(matches!(app.next_frame(), Err(Error::EndlessWait)));
+
+    app.handle().set_wake_time(Some(autosave + millis(60_000)));
+    app.handle().set_wake_time(None);
+    assert!(matches!(app.next_frame(), Err(Error::EndlessWait)));
+}
+
+#[test]
 fn a_wait_that_nothing_could_end_is_an_error_and_the_app_goes_on_afterwards() {
     let (mut app, desktop, window) = start();
     app.handle().set_pace(Pace::OnDemand).unwrap();
