@@ -259,6 +259,12 @@ impl Window {
         self.link().set_text_input(self.id(), on)
     }
 
+    /// Whether [text input](Self::set_text_input) brings the IME with it, which is the default. Without it,
+    /// keys and dead keys still type, as a password field needs.
+    pub fn set_ime_allowed(&self, allowed: bool) -> Result<()> {
+        self.wish(Wish::ImeAllowed(allowed))
+    }
+
     /// Says where in the content the text caret is, so that the IME opens beside it.
     pub fn set_caret_area(&self, position: impl Into<Position>, size: impl Into<Size>) -> Result<()> {
         let (position, size) = (position.into(), size.into());

@@ -225,6 +225,17 @@ desktop_tests! {
         assert!(with_ime(&stage, |_| ()).is_none());
     }
 
+    fn a_password_field_gets_text_but_no_ime() {
+        let mut stage = Stage::native();
+        stage.window.set_ime_allowed(false).and(stage.window.set_text_input(true)).unwrap();
+        assert!(with_ime(&stage, |_| ()).is_none());
+        stage.tap(Code::KeyT);
+        stage.catch_up();
+        assert_eq!(stage.log.text(), "t");
+        stage.window.set_ime_allowed(true).unwrap();
+        assert!(with_ime(&stage, |_| ()).is_some());
+    }
+
     fn a_sent_layout_change_is_reported() {
         let mut stage = Stage::native();
         // SAFETY: zero means this thread.

@@ -40,6 +40,8 @@ pub struct HeadlessWindow {
     pub grab: Grab,
     /// Whether text input is on.
     pub text_input: bool,
+    /// Whether text input may use the IME.
+    pub ime_allowed: bool,
     /// Whether it lets the pointer through.
     pub click_through: bool,
     /// Whether it keeps the screen awake.
@@ -276,6 +278,7 @@ impl Platform for Visit<'_> {
             cursor: Cursor::default(),
             grab: Grab::Free,
             text_input: false,
+            ime_allowed: true,
             click_through: false,
             keeps_awake: false,
             restored_size: None,
@@ -315,6 +318,7 @@ impl Platform for Visit<'_> {
             Wish::Grab(grab) => _ = self.edit(id, |window| window.grab = grab),
             Wish::Warp(position) => self.link.report(id, EventKind::PointerMoved(position)),
             Wish::TextInput(on) => _ = self.edit(id, |window| window.text_input = on),
+            Wish::ImeAllowed(allowed) => _ = self.edit(id, |window| window.ime_allowed = allowed),
             // These show only to a user.
             _ => {}
         }

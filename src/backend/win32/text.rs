@@ -19,11 +19,13 @@ use crate::input::Stroke;
 #[derive(Default)]
 pub(super) struct Text {
     pub(super) on: Cell<bool>,
+    ime_barred: Cell<bool>,
     /// The last key message was a press that has been kept, to be translated later if need be.
     pub(super) press_was_kept: Cell<bool>,
     /// The last key message was the false Ctrl that comes before AltGr.
     pub(super) alt_graph_follows: Cell<bool>,
     high_surrogate: Cell<Option<u16>>,
+    has_ime: Cell<bool>,
     has_preedit: Cell<bool>,
     caret: Cell<Option<(Position, Size)>>,
 }
@@ -59,6 +61,18 @@ impl Pane {
     pub(super) fn set_text_input(&self, on: bool) {
         if self.text.on.replace(on) && !on {
             layout::drop_dead_key();
+        }
+        self.attach_ime();
+    }
+
+    pub(super) fn set_ime_allowed(&self, allowed: bool) {
+        self.text.ime_barred.set(!allowed);
+        self.attach_ime();
+    }
+
+    fn attach_ime(&self) {
+        let on = self.text.on.get() && !self.text.ime_barred.get();
+        if self.text.has_ime.replace(on) && !on {
             // SAFETY: the context is this window's.
             self.with_ime(|context| unsafe { ImmNotifyIME(context, NI_COMPOSITIONSTR, CPS_CANCEL, 0) });
             self.end_preedit();

@@ -13,6 +13,7 @@ use crate::{Control, EventKind, KeyEvent};
 #[derive(Default)]
 pub(super) struct Text {
     on: bool,
+    ime_barred: bool,
     composing: bool,
     caret: Option<(Position, Size)>,
     /// Text input has just come on, and no dead key was among the strokes that it covers.
@@ -23,7 +24,15 @@ impl Pane {
     pub(super) fn set_text_input(&mut self, on: bool) {
         (self.text.on, self.text.accent_is_stale) = (on, on);
         self.text.composing &= on;
-        self.system.allow_ime(&self.window, on);
+        self.system.allow_ime(&self.window, on && !self.text.ime_barred);
+    }
+
+    pub(super) fn set_ime_allowed(&mut self, allowed: bool) {
+        self.text.ime_barred = !allowed;
+        if !allowed {
+            self.on_preedit(String::new(), None);
+        }
+        self.system.allow_ime(&self.window, self.text.on && allowed);
     }
 
     pub(super) fn set_caret(&mut self, position: Position, size: Size) {
