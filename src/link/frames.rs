@@ -176,7 +176,13 @@ impl Link {
                     nothing_to_draw: state.open > 0 && state.showing == 0,
                 },
                 has_work: state.has_work(),
-                next_alarm: state.frames.alarms.iter().map(|(_, time)| *time).chain(state.frames.wake_time).min(),
+                next_alarm: state
+                    .frames
+                    .alarms
+                    .iter()
+                    .map(|(_, time)| *time)
+                    .chain(state.frames.wake_time)
+                    .min(),
                 throttled_since: pace_window.and_then(|window| window.throttled).map(|(_, since)| since),
             }
         })

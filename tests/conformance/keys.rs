@@ -111,6 +111,9 @@ conformance! {
         stage.catch_up();
 
         assert_eq!(stage.log.text(), "hi 2");
+        for [key, text] in stage.log.0.array_windows().filter(|[_, next]| matches!(next.kind, EventKind::Text(_))) {
+            assert!(matches!(key.kind, EventKind::Key(_)) && key.time == text.time, "{text:?} came apart from {key:?}");
+        }
         assert_eq!(stage.log.changes().len(), 2 * 7);
     }
 

@@ -13,6 +13,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use super::decode::Message;
 use super::keys::{self, MODIFIERS};
 use super::layout::{Meanings, Press, map_key};
+use super::text::Typing;
 use super::thread::EventThread;
 use super::wait::{peek, queued};
 use super::window::Pane;
@@ -43,6 +44,7 @@ pub(super) struct Keyboard {
     /// Both Shifts have been down since the last time that neither was.
     both_shifts: Cell<bool>,
     meanings: Meanings,
+    pub(super) typing: Typing,
 }
 
 impl Keyboard {
@@ -51,6 +53,7 @@ impl Keyboard {
             down: RefCell::new(Vec::with_capacity(32)),
             both_shifts: Cell::new(false),
             meanings: Meanings::new(),
+            typing: Typing::default(),
         }
     }
 
@@ -144,6 +147,7 @@ impl EventThread {
         let types = matches!(key, Key::Character(_) | Key::Named(NamedKey::Dead));
         let kept = types && message.id == WM_KEYDOWN && !pane.text.on.get();
         pane.text.press_was_kept.set(kept);
+        self.keyboard.typing.expected.update(|expected| expected && types);
         let stroke = kept.then(|| Stroke::Untranslated(press.to_bits()));
         self.hold(Down { window: pane.id, code, key, virtual_key }, false, stroke);
     }
@@ -157,10 +161,16 @@ impl EventThread {
             self.keep_watching_keys();
         }
         let key = KeyEvent { synthetic, ..KeyEvent::new(down.code, down.key, true) };
-        self.link.report_typing(down.window, Some(key), stroke);
+        self.finish_typing();
+        if self.keyboard.typing.expected.take() && !synthetic {
+            self.keyboard.typing.key.set(Some((down.window, key)));
+        } else {
+            self.link.report_typing(down.window, Some(key), stroke);
+        }
     }
 
     fn release(&self, chosen: impl Fn(&Down) -> bool, synthetic: bool) {
+        self.finish_typing();
         let next = || self.keyboard.down.borrow_mut().extract_if(.., |down| chosen(down)).next();
         while let Some(Down { window, code, key, .. }) = next() {
             self.link

@@ -67,7 +67,7 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
         WM_MOUSEWHEEL | WM_MOUSEHWHEEL => pane.report(message.wheel()),
         WM_CAPTURECHANGED => pane.on_capture_changed(message),
         WM_KEYDOWN | WM_KEYUP => thread.on_key(pane, message),
-        WM_CHAR => pane.on_character(message),
+        WM_CHAR => thread.on_character(pane, message),
         WM_IME_STARTCOMPOSITION => pane.place_ime(),
         WM_IME_COMPOSITION => pane.on_composition(message),
         WM_IME_ENDCOMPOSITION => pane.end_preedit(),

@@ -108,10 +108,19 @@ impl EventThread {
         if !afterwards {
             translate();
         }
+        let typing = &self.keyboard.typing;
+        typing.expected.set(afterwards && self.needs_translation(message));
         // SAFETY: as above.
         unsafe { DispatchMessageW(message) };
+        typing.expected.set(false);
         if afterwards {
             translate();
+            while typing.key.get().is_some()
+                && let Some(character) = peek(WM_CHAR, WM_CHAR, PM_REMOVE | PM_QS_POSTMESSAGE)
+            {
+                self.dispatch(&character);
+            }
+            self.finish_typing();
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Typed text and the IME, both of which cost nothing until the app asks for text.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ptr::null_mut;
 
 use dpi::{PhysicalPosition, PhysicalSize, Position, Size};
@@ -13,8 +13,8 @@ use super::decode::Message;
 use super::layout;
 use super::thread::EventThread;
 use super::window::Pane;
-use crate::EventKind;
 use crate::input::Stroke;
+use crate::{EventKind, KeyEvent, WindowId};
 
 #[derive(Default)]
 pub(super) struct Text {
@@ -28,6 +28,15 @@ pub(super) struct Text {
     has_ime: Cell<bool>,
     has_preedit: Cell<bool>,
     caret: Cell<Option<(Position, Size)>>,
+}
+
+/// Windows sends a key's characters as later messages. The key waits for them, so that no frame falls between.
+#[derive(Default)]
+pub(super) struct Typing {
+    /// Our own loop is dispatching a press, and will fetch its characters next.
+    pub(super) expected: Cell<bool>,
+    pub(super) key: Cell<Option<(WindowId, KeyEvent)>>,
+    strokes: RefCell<Vec<Stroke>>,
 }
 
 /// The character that `unit` completes. Half of a surrogate pair on its own is dropped.
@@ -53,6 +62,28 @@ impl EventThread {
                     || self.pane(message.hwnd).is_none_or(|pane| pane.text.on.get())
             }
             _ => false,
+        }
+    }
+
+    pub(super) fn on_character(&self, pane: &Pane, message: Message) {
+        // A dialog's loop translates our keys whether we like it or not, which must not double them.
+        if !pane.text.press_was_kept.get()
+            && let Some(character) = join_surrogates(&pane.text.high_surrogate, message.wparam as u16)
+        {
+            let stroke = Stroke::Character(character);
+            match self.keyboard.typing.key.get() {
+                Some((window, _)) if window == pane.id => {
+                    self.keyboard.typing.strokes.borrow_mut().push(stroke)
+                }
+                _ => self.link.report_typing(pane.id, None, [stroke]),
+            }
+        }
+    }
+
+    /// Reports the key that waits for its characters, if one does.
+    pub(super) fn finish_typing(&self) {
+        if let Some((window, key)) = self.keyboard.typing.key.take() {
+            self.link.report_typing(window, Some(key), self.keyboard.typing.strokes.borrow_mut().drain(..));
         }
     }
 }
@@ -81,15 +112,6 @@ impl Pane {
         // SAFETY: no context means none, or with this flag the thread's own.
         unsafe { ImmAssociateContextEx(self.hwnd, null_mut(), if on { IACE_DEFAULT } else { 0 }) };
         self.place_ime();
-    }
-
-    pub(super) fn on_character(&self, message: Message) {
-        // A dialog's loop translates our keys whether we like it or not, which must not double them.
-        if !self.text.press_was_kept.get()
-            && let Some(character) = join_surrogates(&self.text.high_surrogate, message.wparam as u16)
-        {
-            self.link.report_typing(self.id, None, [Stroke::Character(character)]);
-        }
     }
 
     /// Alt with a letter would beep for want of a menu. Alt+Space opens the window's own.
