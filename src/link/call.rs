@@ -113,7 +113,7 @@ impl Link {
         let link = Arc::downgrade(self);
         self.submit(Box::new(move |_| {
             if let Some(link) = link.upgrade() {
-                link.run_hook(|| link.while_away(work));
+                link.while_away(work);
             }
         }))
     }

@@ -133,10 +133,12 @@ impl Link {
             match command {
                 Command::Wishes(id) => self.apply_wishes(platform, id),
                 Command::Destroy(id) => {
-                    self.update(|state| state.windows.remove(&id));
+                    // Its last wishes may have been put behind this command.
+                    self.apply_wishes(platform, id);
+                    self.update(|state| state.forget(id));
                     platform.destroy_window(id);
                 }
-                Command::Run(job) => job(platform),
+                Command::Run(job) => _ = self.run_hook(|| job(platform)),
                 Command::Stop => platform.stop(),
             }
             if enough() {

@@ -93,6 +93,10 @@ impl Frames {
         self.alarms_changed = true;
     }
 
+    pub(super) fn cancel_alarm(&mut self, id: WindowId) {
+        self.alarms.retain(|(window, _)| *window != id);
+    }
+
     fn note(&mut self, note: Note) {
         if self.notes.len() < MAX_NOTES {
             self.notes.push(note);

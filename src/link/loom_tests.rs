@@ -250,6 +250,25 @@ fn a_window_dropped_before_the_end_is_destroyed_and_the_app_hears_of_the_end() {
 }
 
 #[test]
+fn a_window_dropped_while_its_wishes_are_applied_still_gives_back_the_screen_saver() {
+    model(|system, link| {
+        let window = system.window(&link);
+        link.set_keep_awake(window.id, true).unwrap();
+        link.serve(&*system, || false);
+        link.wish(window.id, Wish::Title("a".into())).unwrap();
+        link.wish(window.id, Wish::Attention).unwrap();
+        let event_thread = system.spawn_event_thread(&link);
+        drop(window);
+        link.stop();
+        event_thread.join().unwrap();
+        assert_eq!(
+            system.done.lock().unwrap().last_chunk().unwrap(),
+            &["Close", "KeepAwake(false)", "Destroy"]
+        );
+    });
+}
+
+#[test]
 fn a_resize_step_wakes_the_app_and_ends_when_it_presents_skips_closes_or_leaves() {
     fn resizing(system: &System, link: Arc<Link>, respond: fn(&Link, WindowId)) {
         let window = system.window(&link);

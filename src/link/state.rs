@@ -133,6 +133,11 @@ impl State {
         chosen.filter(|window| !window.latest.closed).or_else(oldest)
     }
 
+    pub(super) fn forget(&mut self, id: WindowId) {
+        self.windows.remove(&id);
+        self.changed.retain(|other| *other != id);
+    }
+
     /// Changes a window that the app may still use.
     pub(super) fn edit_open<T>(&mut self, id: WindowId, change: impl FnOnce(&mut Record) -> T) -> Result<T> {
         if let Some(failure) = &self.failure {
