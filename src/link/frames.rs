@@ -237,8 +237,18 @@ impl Link {
             if mem::take(&mut state.frames.woken) {
                 events.push(Event { time, window: None, kind: EventKind::Woken });
             }
-            for id in state.changed.drain(..) {
-                windows.entry(id).and_modify(|window| window.delivered = window.latest);
+            if state.input.is_empty() {
+                for id in state.changed.drain(..) {
+                    windows.entry(id).and_modify(|window| window.delivered = window.latest);
+                }
+            } else {
+                // Events stayed behind for late text, and a drawable must not know of those.
+                for Event { window, kind, .. } in &*events {
+                    window
+                        .and_then(|id| windows.get_mut(&id))
+                        .into_iter()
+                        .for_each(|window| window.deliver(kind));
+                }
             }
             for id in state.redraws.drain(..) {
                 windows.entry(id).and_modify(|window| window.needs_redraw = false);
@@ -316,6 +326,13 @@ impl super::State {
 }
 
 impl Record {
+    fn deliver(&mut self, fact: &EventKind) {
+        self.delivered.learn(fact);
+        if let EventKind::Resized { .. } = fact {
+            self.delivered.generation = self.latest.generation.min(self.delivered.generation + 1);
+        }
+    }
+
     fn finish(&mut self, surface: &Surface, presented: bool) {
         self.drawables = self.drawables.saturating_sub(1);
         self.presents = self.presents.saturating_sub((!presented).into());

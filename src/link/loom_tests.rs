@@ -210,6 +210,22 @@ fn the_key_that_opens_the_chat_is_not_typed_into_it() {
 }
 
 #[test]
+fn a_drawable_does_not_know_of_a_resize_that_waits_behind_late_text() {
+    model(|system, link| {
+        let window = system.window(&link);
+        link.set_text_input(window.id, true).unwrap();
+        link.report(window.id, resized(200));
+        link.report_typing(window.id, None, [Stroke::Character('t')]);
+        link.report(window.id, resized(300));
+        for (frame, side) in [(1, 200), (2, 300)] {
+            link.take(&mut Vec::new()).unwrap();
+            assert_eq!(link.hand_out(window.id, frame, false).unwrap().state.size.width, side);
+            link.serve(&*system, || false);
+        }
+    });
+}
+
+#[test]
 fn the_last_wish_is_applied_last_and_before_a_later_call() {
     model(|system, link| {
         let window = system.window(&link);
