@@ -1,6 +1,7 @@
 //! What the frame loop does to the link: taking events, handing out drawables, and getting them back.
 
 use std::mem;
+use std::time::Duration;
 
 use super::desktop::Session;
 use super::record::Record;
@@ -13,6 +14,9 @@ const DEFAULT_IN_FLIGHT: usize = 2;
 
 /// A renderer has no more news than this between two frames. Any beyond it is dropped.
 const MAX_NOTES: usize = 16;
+
+/// A compositor that has not asked for a frame in this long is not showing the window.
+const COVERED_AFTER: Duration = Duration::from_millis(100);
 
 /// News from the renderer for the pacer, about the frame with this index.
 #[derive(Clone, Copy, Debug)]
@@ -177,7 +181,7 @@ impl Link {
                     pace: state.frames.pace,
                     refresh_rate: pace_window.and_then(|window| window.latest.refresh_rate),
                     drew,
-                    nothing_to_draw: state.open > 0 && state.showing == 0,
+                    nothing_to_draw: state.open > 0 && !state.has_window_in_view(now),
                 },
                 has_work: state.has_work(),
                 next_alarm: state
@@ -316,6 +320,12 @@ impl Link {
 }
 
 impl super::State {
+    fn has_window_in_view(&self, now: Time) -> bool {
+        let covered =
+            |window: &Record| window.throttled.is_some_and(|(_, since)| now - since > COVERED_AFTER);
+        self.showing > 0 && self.windows.values().any(|window| window.latest.is_showing() && !covered(window))
+    }
+
     fn ring_alarms(&mut self, now: Time) {
         self.frames.woken |= self.frames.wake_time.take_if(|time| *time <= now).is_some();
         while let Some(index) = self.frames.alarms.iter().position(|(_, time)| *time <= now) {

@@ -30,7 +30,7 @@ pub(crate) struct Conditions {
     pub(crate) refresh_rate: Option<f64>,
     /// The last frame went to a renderer.
     pub(crate) drew: bool,
-    /// There are windows, and all are minimised or hidden.
+    /// There are windows, and all are minimised, hidden or known to be covered.
     pub(crate) nothing_to_draw: bool,
 }
 
