@@ -114,6 +114,13 @@ pub enum EventKind {
     Overflow,
 }
 
+impl EventKind {
+    /// No system reports one, but a test or a damaged recording may, and `dpi` would panic at it later.
+    pub(crate) fn has_impossible_scale(&self) -> bool {
+        matches!(*self, Self::Resized { scale, .. } if !dpi::validate_scale_factor(scale))
+    }
+}
+
 /// What the user is doing to a window. Each of these stops a single-threaded loop on Windows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

@@ -100,7 +100,7 @@ impl Link {
             };
             drop(stage);
             if queued && self.now() >= next_ring {
-                self.backend.ring(true);
+                self.backend.ring(self, true);
                 next_ring = self.now() + RING_INTERVAL;
             }
             reply.bell.wait(queued.then_some(next_ring));

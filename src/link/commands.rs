@@ -118,6 +118,10 @@ impl Link {
         })
     }
 
+    pub(crate) fn commands_waiting(&self) -> usize {
+        self.read(|state| state.commands.queue.len())
+    }
+
     /// Asks the event thread to end, after the commands before this one.
     pub(crate) fn stop(&self) {
         self.update(|state| state.commands.push(Command::Stop));
@@ -142,7 +146,7 @@ impl Link {
                 Command::Stop => platform.stop(),
             }
             if enough() {
-                return self.read(|state| state.commands.queue.is_empty());
+                return self.commands_waiting() == 0;
             }
         }
         true

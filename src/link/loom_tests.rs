@@ -83,7 +83,7 @@ impl Backend for Remote {
         true
     }
 
-    fn ring(&self, _away: bool) {
+    fn ring(&self, _link: &Link, _away: bool) {
         self.0.rung.store(true, SeqCst);
         self.0.bell.ring();
     }

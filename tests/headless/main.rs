@@ -2,6 +2,7 @@
 
 mod pacing;
 mod properties;
+mod threads;
 mod windows;
 
 use std::time::Duration;

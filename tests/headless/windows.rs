@@ -188,3 +188,20 @@ fn values_that_need_no_window_are_checked_too() {
     let hooked = start().0.create_window(WindowOptions::new("hooked").on_message(|_| None));
     assert!(matches!(hooked, Err(Error::Unsupported(Capability::MessageHook))));
 }
+
+#[test]
+fn modifiers_that_were_down_when_the_focus_left_do_not_affect_typing() {
+    let (mut app, desktop, window) = start();
+    window.set_text_input(true).unwrap();
+    [Code::ControlLeft, Code::ShiftLeft].into_iter().for_each(|code| desktop.press(&window, code));
+    [false, true].into_iter().for_each(|focused| desktop.inject(&window, EventKind::Focused(focused)));
+    desktop.press(&window, Code::KeyA);
+    assert_eq!(app.next_frame().unwrap().events().last().unwrap().kind, EventKind::Text("a".into()));
+}
+
+#[test]
+#[should_panic = "no window can have the scale"]
+fn a_scale_of_zero_cannot_be_injected() {
+    let (_app, desktop, window) = start();
+    desktop.inject(&window, EventKind::Resized { size: window.size(), scale: 0.0 });
+}

@@ -59,6 +59,7 @@ fn a_mangled_line_is_named_by_its_number_wherever_it_is() {
 fn damage_that_is_still_json_is_noticed_too() {
     for (good, bad, line, cause) in [
         ("\"window\":1", "\"windov\":1", 2, "windov"),
+        ("\"scale\":1", "\"scale\":-1", 2, "scale must be positive"),
         ("KeyW", "KeyÜ", 11, "KeyÜ"),
         ("\"index\":1", "\"index\":7", 26, "frame 1 is due"),
         ("[1,{\"size\":{\"width\":1200", "[1,{\"size\":{\"width\":0", 8, "area"),
