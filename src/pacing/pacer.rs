@@ -237,13 +237,13 @@ impl Pacer {
 
     /// Frame `index` reached the screen at `at`.
     pub(crate) fn displayed(&mut self, index: u64, at: Time) {
-        self.refreshed(at);
-        let Some(&mut Started { from, target, .. }) = self.started(index) else { return };
+        let period = self.plan.conditions.refresh_period();
+        let fits = self.vblank.observe(at, period);
+        let Some(&mut Started { from, target, .. }) = self.started(index).filter(|_| fits) else { return };
         if at > from {
             self.latency.record(at - from);
         }
         if let Some(target) = target {
-            let period = self.plan.conditions.refresh_period();
             self.late_start.displayed(index, (at.seconds() - target) / period, self.next_index(), period);
         }
     }
