@@ -85,6 +85,17 @@ fn an_emptied_clipboard_has_no_text() {
 
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test"]
+fn a_thread_whose_own_control_copied_last_can_copy() {
+    let stage = Stage::native();
+    let control = Rival::open();
+    control.empty();
+    control.close();
+    stage.app.handle().set_clipboard_text(TEXT).unwrap();
+    assert_eq!(stage.app.handle().clipboard_text().unwrap().as_deref(), Some(TEXT));
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
 fn an_owner_that_never_delivers_its_promised_text_is_an_error_until_it_goes() {
     let stage = Stage::native();
     let handle = stage.app.handle();
