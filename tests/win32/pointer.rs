@@ -208,4 +208,18 @@ desktop_tests! {
         let image = CursorImage::new(Image::new(&[255; 16], PhysicalSize::new(2, 2)).unwrap(), PhysicalPosition::new(0, 0)).unwrap();
         assert!(![0, os::system_cursor(IDC_IBEAM), os::system_cursor(IDC_ARROW)].contains(&shown(image.into())));
     }
+
+    fn the_cursor_is_never_locked_on_a_window_that_covers_ours() {
+        let mut stage = Stage::native();
+        let (x, y) = rig::client_rect(os::hwnd(&stage.window)).center();
+        let options = Stage::options("overlay").size(PhysicalSize::new(120, 60)).decorated(false);
+        let overlay = stage.app.create_window(options.position(PhysicalPosition::new(x - 60, y - 30))).unwrap();
+        overlay.set_always_on_top(true).and(stage.window.request_focus()).unwrap();
+        stage.until("the focus is back", |_| !overlay.is_focused());
+        stage.point_at((x, y));
+        stage.window.set_grab(Grab::Locked).unwrap();
+        stage.until("the cursor is held", |_| os::cursor_limits().width == 1);
+        let held = os::cursor_limits();
+        assert!(held.x.abs_diff(x) > 60 || held.y.abs_diff(y) > 30, "it is held at {held:?}");
+    }
 }
