@@ -192,4 +192,16 @@ desktop_tests! {
         os::send(hung.hwnd, WM_ENDSESSION, 1, 0);
         assert!((Duration::from_secs(4)..rig::PATIENCE).contains(&began.elapsed()));
     }
+
+    fn going_fullscreen_ends_a_drag_and_nothing_moves_the_window_off_its_monitor() {
+        let desktop = Desktop::take();
+        let game = Game::start();
+        let PhysicalSize { width, height } = game.window.handle().monitors().unwrap()[0].size.cast();
+        let screen = rig::Rect { x: 0, y: 0, width, height };
+        let drag = Gesture::Move.begin(&desktop, game.hwnd);
+        game.window.set_fullscreen(Some(Fullscreen::Borderless(None))).unwrap();
+        rig::wait_until("it fills the screen", || !drag.is_in_loop() && rig::window_rect(game.hwnd) == screen);
+        os::move_frame(game.hwnd, 200, 100);
+        assert_eq!(rig::window_rect(game.hwnd), screen);
+    }
 }

@@ -56,6 +56,12 @@ pub fn set_frame_size(hwnd: isize, width: i32, height: i32) {
     unsafe { SetWindowPos(hwnd as HWND, null_mut(), 0, 0, width, height, SWP_NOMOVE | SWP_NOZORDER) };
 }
 
+/// Moves the frame, as Win+Shift+Arrow does.
+pub fn move_frame(hwnd: isize, x: i32, y: i32) {
+    // SAFETY: it takes only handles.
+    unsafe { SetWindowPos(hwnd as HWND, null_mut(), x, y, 0, 0, SWP_NOSIZE | SWP_NOZORDER) };
+}
+
 pub fn message_box(owner: isize) {
     // SAFETY: both strings are constants that end in a NUL.
     unsafe { MessageBoxW(owner as HWND, w!("Press Enter."), w!("freewheel dialog"), MB_OK) };

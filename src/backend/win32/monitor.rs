@@ -77,6 +77,11 @@ pub(crate) fn describe(monitor: HMONITOR) -> Option<Monitor> {
     })
 }
 
+pub(super) fn nearest(area: &RECT) -> HMONITOR {
+    // SAFETY: the rectangle is readable.
+    unsafe { MonitorFromRect(area, MONITOR_DEFAULTTONEAREST) }
+}
+
 pub(super) fn areas(monitor: HMONITOR) -> MONITORINFO {
     info(monitor).unwrap_or_default().monitorInfo
 }

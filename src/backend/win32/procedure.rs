@@ -108,6 +108,7 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
         _ => {
             match message.id {
                 WM_SYSKEYDOWN | WM_SYSKEYUP => thread.on_key(pane, message),
+                WM_WINDOWPOSCHANGING => pane.on_moving(message),
                 WM_INPUT => thread.on_raw_message(message),
                 WM_INPUTLANGCHANGE => thread.on_layout_changed(pane),
                 #[cfg(feature = "gamepad")]
