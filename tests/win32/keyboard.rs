@@ -243,4 +243,13 @@ desktop_tests! {
         os::send(os::hwnd(&stage.window), WM_INPUTLANGCHANGE, 0, layout as isize);
         stage.until("it is reported", |log| log.has(&EventKind::LayoutChanged));
     }
+
+    fn a_press_that_windows_calls_a_repeat_after_shift_and_the_numpad_still_arrives() {
+        let mut stage = Stage::native();
+        let (extended, repeat) = (1 << 24, 1 << 30);
+        os::send(os::hwnd(&stage.window), WM_KEYDOWN, VK_UP.into(), 0x0048_0001 | extended | repeat);
+        os::send(os::hwnd(&stage.window), WM_KEYDOWN, b'W'.into(), 0x0011_0001 | repeat);
+        stage.frame();
+        assert_eq!(stage.log.changes(), [key_down(Code::ArrowUp)]);
+    }
 }
