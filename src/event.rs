@@ -104,8 +104,8 @@ pub enum EventKind {
         /// Where in the content.
         position: PhysicalPosition<f64>,
     },
-    /// The user is logging off, and the process is about to be killed. Save in this frame: the system is
-    /// held until it ends, for at most four seconds. This has no window.
+    /// The user is logging off, or an installer wants the program gone, and the process may be killed. Save
+    /// in this frame: the system is held until it ends, for at most four seconds. This has no window.
     SessionEnding,
     /// [`Handle::wake`](crate::Handle::wake) was called, once or more, since the last frame.
     Woken,

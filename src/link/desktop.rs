@@ -8,6 +8,9 @@ use crate::{EventKind, Fullscreen, Monitor, Result};
 /// Windows puts up a screen that blames the program after five seconds.
 const SAVE_TIMEOUT: Duration = Duration::from_secs(4);
 
+/// Each window is told of a log-off. Later news is of another: an installer's request can be survived.
+const SAME_LOG_OFF: Duration = Duration::from_secs(10);
+
 /// How far the app has got with the news that the session is ending.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Session {
@@ -41,8 +44,9 @@ impl Link {
     pub(crate) fn announce_session_end(&self) -> bool {
         let now = self.now();
         self.update(|state| {
-            let news = state.session == Session::Running;
+            let news = state.session_announced.is_none_or(|then| now - then > SAME_LOG_OFF);
             if news {
+                state.session_announced = Some(now);
                 (state.session, state.frames.hurry) = (Session::Announced, true);
                 state.input.push_global(now, EventKind::SessionEnding);
             }

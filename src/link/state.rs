@@ -9,7 +9,7 @@ use super::kick::Kick;
 use super::record::Record;
 use crate::gamepad::Pads;
 use crate::input::Queue;
-use crate::{Error, Monitor, Result, WindowId};
+use crate::{Error, Monitor, Result, Time, WindowId};
 
 /// What the app's thread is sleeping for, besides its deadline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,7 @@ pub(super) struct State {
     /// As last listed, if they ever were.
     pub(super) monitors: Option<Vec<Monitor>>,
     pub(super) session: Session,
+    pub(super) session_announced: Option<Time>,
     /// A panic in user code on the event thread, to be reported once.
     pub(super) panic: Option<Error>,
     pub(super) failure: Option<Error>,
@@ -77,6 +78,7 @@ impl State {
             resize_wait: None,
             monitors: None,
             session: Session::default(),
+            session_announced: None,
             panic: None,
             failure: None,
         }

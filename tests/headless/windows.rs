@@ -205,3 +205,14 @@ fn a_scale_of_zero_cannot_be_injected() {
     let (_app, desktop, window) = start();
     desktop.inject(&window, EventKind::Resized { size: window.size(), scale: 0.0 });
 }
+
+#[test]
+fn an_app_that_survives_one_end_of_the_session_hears_of_the_next() {
+    let (mut app, desktop, window) = start();
+    let heard = [0, 1, 60].map(|seconds| {
+        desktop.advance(std::time::Duration::from_secs(seconds));
+        desktop.inject(&window, EventKind::SessionEnding);
+        app.next_frame().unwrap().events().iter().any(|event| event.kind == EventKind::SessionEnding)
+    });
+    assert_eq!(heard, [true, false, true]);
+}
