@@ -25,13 +25,21 @@ pub(super) enum Session {
 
 impl Link {
     /// Event thread: these are the monitors. With `changed`, the system says that they may be different.
+    /// Their modes are slow to list and can be left out, and then those that are known still hold.
     pub(crate) fn report_monitors(&self, monitors: &[Monitor], changed: bool) {
         let now = self.now();
         self.update(|state| {
-            let known = state.monitors.replace(monitors.to_vec());
-            if known.map_or(changed, |known| known != monitors) {
+            let outline = |monitor: &Monitor| Monitor { modes: Vec::new(), ..monitor.clone() };
+            let differs = |known: &[Monitor]| known.iter().map(outline).ne(monitors.iter().map(outline));
+            if state.monitors.as_deref().map_or(changed, differs) {
                 state.input.push_global(now, EventKind::MonitorsChanged);
             }
+            let known = state.monitors.take().unwrap_or_default();
+            let complete = |monitor: &Monitor| {
+                let same = known.iter().find(|known| known.id == monitor.id && monitor.modes.is_empty());
+                Monitor { modes: same.unwrap_or(monitor).modes.clone(), ..monitor.clone() }
+            };
+            state.monitors = Some(monitors.iter().map(complete).collect());
         });
     }
 
