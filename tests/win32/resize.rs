@@ -9,7 +9,8 @@ use freewheel::{
     Drawable, EventKind, Frame, Pace, PhysicalSize, RawMessage, ResizePolicy, SwapChainSizer, Window,
 };
 use freewheel_rig::{self as rig, ActiveGesture, Desktop, Gesture};
-use windows_sys::Win32::Foundation::RECT;
+use windows_sys::Win32::Foundation::{RECT, SIZE};
+use windows_sys::Win32::UI::HiDpi::AdjustWindowRectExForDpi;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use crate::game::{self, Game};
@@ -215,5 +216,20 @@ desktop_tests! {
         assert!(window.is_maximized() && window.size() != size);
         window.set_maximized(false).unwrap();
         stage.until("it has that size", |_| window.size() == size && !window.is_maximized());
+    }
+
+    fn the_size_proposed_for_another_scale_keeps_the_contents_logical_size() {
+        let stage = Stage::native();
+        let (hwnd, outer) = (os::hwnd(&stage.window), stage.window.outer_size().cast::<i32>());
+        let change = move || {
+            let mut size = SIZE { cx: outer.width, cy: outer.height };
+            assert_eq!(os::send(hwnd, WM_GETDPISCALEDSIZE, 144, &raw mut size as isize), 1);
+            size
+        };
+        let SIZE { cx, cy } = stage.app.handle().on_event_thread(change).unwrap();
+        let mut expected = RECT { left: 0, top: 0, right: 600, bottom: 450 };
+        // SAFETY: the rectangle is writable.
+        unsafe { AdjustWindowRectExForDpi(&mut expected, WS_OVERLAPPEDWINDOW, 0, 0, 144) };
+        assert_eq!((cx, cy), (expected.right - expected.left, expected.bottom - expected.top));
     }
 }
