@@ -215,7 +215,8 @@ fn a_drawable_does_not_know_of_a_resize_that_waits_behind_late_text() {
         let window = system.window(&link);
         link.set_text_input(window.id, true).unwrap();
         link.report(window.id, resized(200));
-        link.report_typing(window.id, None, [Stroke::Character('t')]);
+        let key = KeyEvent::new(Code::KeyT, Key::Character('t'), true);
+        link.report_typing(window.id, Some(key), [Stroke::Character('t')]);
         link.report(window.id, resized(300));
         for (frame, side) in [(1, 200), (2, 300)] {
             link.take(&mut Vec::new()).unwrap();

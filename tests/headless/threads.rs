@@ -14,7 +14,10 @@ fn a_slow_render_thread_costs_no_virtual_time() {
     desktop.set_patience(Duration::MAX);
     let (to_renderer, drawables) = mpsc::channel::<Drawable>();
     thread::spawn(move || {
-        drawables.iter().inspect(|_| thread::sleep(millis(5))).for_each(Drawable::presented);
+        for drawable in drawables {
+            thread::sleep(millis(5));
+            drawable.presented();
+        }
     });
     for _ in 0..10 {
         let frame = app.next_frame().unwrap();
