@@ -77,6 +77,19 @@ fn a_custom_rim_resizes_and_a_custom_title_moves() {
 
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test"]
+fn the_border_can_be_dragged_again_after_clicks_were_let_through() {
+    let mut stage = Stage::native();
+    let window = stage.window.clone();
+    for click_through in [true, false] {
+        window.set_click_through(click_through).unwrap();
+        stage.flush_wishes();
+    }
+    let (left, top) = stage.find_content();
+    drag_until(&mut stage, (left + 200, top + 302), || window.size().height > 300);
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
 fn the_window_manager_learns_of_the_layer_the_icon_and_a_call_for_attention() {
     let (mut stage, screen) = (Stage::native(), Screen::open());
     if !has(&stage, Capability::AlwaysOnTop) || !has(&stage, Capability::Icon) {

@@ -28,7 +28,7 @@ impl Pane {
     }
 
     pub(super) fn set_click_through(&self, click_through: bool) {
-        if let Err(error) = self.window.set_cursor_hittest(!click_through) {
+        if let Err(error) = self.system.set_click_through(&self.window, click_through) {
             self.report(EventKind::Refused(format!(
                 "could not let clicks through: {}",
                 super::cause(&error)

@@ -20,6 +20,7 @@ use macos as chosen;
 use raw_window_handle::HasDisplayHandle;
 #[cfg(not(target_os = "macos"))]
 use unix as chosen;
+use winit::error::ExternalError;
 use winit::window::{Theme, Window, WindowAttributes};
 
 pub(super) use self::chosen::connect;
@@ -52,6 +53,10 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
 
     fn focus(&self, window: &Window) {
         window.focus_window();
+    }
+
+    fn set_click_through(&self, window: &Window, click_through: bool) -> Result<(), ExternalError> {
+        window.set_cursor_hittest(!click_through)
     }
 
     /// Whether a change of scale repeats the old size before the new one comes.

@@ -5,6 +5,7 @@
 use dpi::{PhysicalPosition, Position, Size};
 use keyboard_types::Modifiers;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle};
+use winit::error::ExternalError;
 use winit::event_loop::{EventLoopProxy, OwnedDisplayHandle};
 use winit::platform::x11::WindowAttributesExtX11;
 use winit::window::{Theme, Window, WindowAttributes};
@@ -12,6 +13,7 @@ use x11rb::connection::Connection;
 use x11rb::cookie::VoidCookie;
 use x11rb::errors::ConnectionError;
 use x11rb::protocol::screensaver::ConnectionExt as _;
+use x11rb::protocol::shape::{ConnectionExt as _, SK, SO};
 use x11rb::protocol::xinput::{self, ConnectionExt as _, DeviceClassData, XIEventMask};
 use x11rb::protocol::xproto::{
     AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, PropMode, Screen, UNMAP_NOTIFY_EVENT,
@@ -126,6 +128,17 @@ impl System for X11 {
         let manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         send(self.server().send_event(false, root, manager, withdrawn));
         _ = self.server().flush();
+    }
+
+    /// winit would undo it with an input shape of the content's size. A window manager gives that shape to
+    /// the frame too, and the title bar takes no more clicks. So this removes the shape.
+    fn set_click_through(&self, window: &Window, click_through: bool) -> Result<(), ExternalError> {
+        if click_through {
+            return window.set_cursor_hittest(false);
+        }
+        send(self.server().shape_mask(SO::SET, SK::INPUT, xid(window), 0, 0, x11rb::NONE));
+        _ = self.server().flush();
+        Ok(())
     }
 
     /// The same request as `focus_window`, which drops it for a window that has only just been shown.
