@@ -22,7 +22,6 @@ struct KeptStroke {
     /// Where in the batch its text belongs.
     index: usize,
     window: WindowId,
-    time: Time,
     stroke: Stroke,
 }
 
@@ -146,10 +145,10 @@ impl Queue {
     }
 
     /// Remembers what the press just queued would type.
-    pub(crate) fn keep_stroke(&mut self, time: Time, window: WindowId, stroke: Stroke) {
+    pub(crate) fn keep_stroke(&mut self, window: WindowId, stroke: Stroke) {
         let index = self.batch.events.len();
         if index + self.strokes.len() < LIMIT {
-            self.strokes.push(KeptStroke { index, window, time, stroke });
+            self.strokes.push(KeptStroke { index, window, stroke });
         }
     }
 
@@ -158,6 +157,8 @@ impl Queue {
         if self.strokes.is_empty() {
             return;
         }
+        // A key that has been delivered already may have been followed by a wake or a redraw.
+        let earliest = self.stamp(Time::ZERO);
         let events = &mut self.batch.events;
         let mut rest = events.split_off(0).into_iter();
         let mut inserted = 0;
@@ -172,7 +173,7 @@ impl Queue {
             });
             if !text.is_empty() {
                 events.extend(rest.by_ref().take(kept.index.saturating_sub(events.len())));
-                let time = events.last().map_or(kept.time, |key| key.time);
+                let time = events.last().map_or(earliest, |key| key.time);
                 events.push(Event { time, window: Some(window), kind: EventKind::Text(text) });
                 inserted += 1;
             }

@@ -35,7 +35,7 @@ fn past_the_limit_presses_are_dropped_but_never_a_queued_presses_release() {
             EventKind::CloseRequested,
         ];
         noise.into_iter().for_each(|kind| queue.push(Time::ZERO, WINDOW, kind));
-        queue.keep_stroke(Time::ZERO, WINDOW, Stroke::Character('a'));
+        queue.keep_stroke(WINDOW, Stroke::Character('a'));
     }
     queue.push(Time::ZERO, WINDOW, key(Code::KeyW, false));
 
@@ -60,7 +60,7 @@ fn a_frame_that_comes_before_the_translation_stops_at_the_first_stroke() {
     let mut queue = Queue::new();
     for (code, press) in [(Code::KeyA, 1), (Code::KeyB, 2), (Code::KeyC, 3)] {
         queue.push(Time::ZERO, WINDOW, key(code, true));
-        queue.keep_stroke(Time::ZERO, WINDOW, Stroke::Untranslated(press));
+        queue.keep_stroke(WINDOW, Stroke::Untranslated(press));
     }
     assert_eq!(take(&mut queue, true).len(), 1);
 
@@ -84,4 +84,15 @@ fn stamps_never_run_backwards() {
     queue.push(later, WINDOW, key(Code::KeyA, true));
     queue.push(Time::ZERO, WINDOW, EventKind::PointerMoved(PhysicalPosition::default()));
     assert!(take(&mut queue, false).iter().all(|event| event.time == later));
+}
+
+#[test]
+fn late_text_is_not_stamped_before_the_wake_that_came_with_its_key() {
+    let mut queue = Queue::new();
+    queue.push(Time::ZERO, WINDOW, key(Code::KeyA, true));
+    queue.keep_stroke(WINDOW, Stroke::Character('a'));
+    take(&mut queue, true);
+    let wake = queue.stamp(Time::ZERO + Duration::from_millis(5));
+    queue.translate_strokes(WINDOW, |_| String::new());
+    assert_eq!(take(&mut queue, false)[0].time, wake);
 }

@@ -36,7 +36,7 @@ impl Link {
                     Stroke::Character(typed) if flowing => {
                         state.report(now, id, EventKind::Text(typed.into()))
                     }
-                    _ => state.input.keep_stroke(now, id, stroke),
+                    _ => state.input.keep_stroke(id, stroke),
                 }
             }
         });
