@@ -174,6 +174,15 @@ desktop_tests! {
         rig::wait_until("it is free for good", || os::cursor_limits() == free);
     }
 
+    fn a_grab_that_is_lifted_as_it_begins_comes_back_with_the_mouse_at_rest() {
+        let stage = Stage::native();
+        stage.window.set_grab(Grab::Confined).unwrap();
+        // SAFETY: no rectangle means no limit.
+        stage.app.handle().post_to_event_thread(|| _ = unsafe { ClipCursor(std::ptr::null()) }).unwrap();
+        stage.flush_wishes();
+        rig::wait_until("it is confined", || os::cursor_limits() == rig::client_rect(os::hwnd(&stage.window)));
+    }
+
     fn a_lock_that_another_program_lifts_comes_back() {
         let desktop = Desktop::take();
         let game = Game::start();

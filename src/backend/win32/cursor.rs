@@ -4,14 +4,16 @@ use std::ptr::{null, null_mut};
 use std::sync::Mutex;
 
 use cursor_icon::CursorIcon;
-use dpi::PhysicalPosition;
+use dpi::{PhysicalPosition, PhysicalSize};
 use windows_sys::Win32::Foundation::{HWND, LRESULT, POINT, RECT};
 use windows_sys::Win32::Graphics::Gdi::PtInRect;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use windows_sys::core::PCWSTR;
 
 use super::decode::Message;
+use super::geometry::size_of;
 use super::icon::OwnedIcon;
+use super::thread::EventThread;
 use super::window::Pane;
 use crate::sync::Unpoisoned;
 use crate::{Cursor, Grab};
@@ -37,6 +39,10 @@ impl Claim {
 }
 
 static CLIP: Claim = Claim::new();
+
+/// A change of focus lifts the clip, and can do so after we have heard of it and set ours. No message says
+/// so. A new grab is therefore looked at again after these many milliseconds.
+const SECOND_LOOKS: [u32; 3] = [50, 250, 1_500];
 
 /// A cursor to show. Null hides it.
 pub(super) struct CursorHandle {
@@ -167,6 +173,18 @@ impl Pane {
         }
     }
 
+    fn has_lost_grab(&self) -> bool {
+        let allowed = match self.pointer.grab.get() {
+            Grab::Free => return false,
+            Grab::Confined => size_of(self.content_rect()),
+            Grab::Locked => PhysicalSize::new(1, 1),
+        };
+        let mut clip = RECT::default();
+        // SAFETY: `clip` is writable.
+        unsafe { GetClipCursor(&mut clip) };
+        size_of(clip).width > allowed.width || size_of(clip).height > allowed.height
+    }
+
     pub(super) fn is_locked(&self) -> bool {
         self.pointer.grab.get() == Grab::Locked
     }
@@ -182,5 +200,22 @@ impl Pane {
         if locked {
             self.set_grab(Grab::Locked);
         }
+    }
+}
+
+impl EventThread {
+    pub(super) fn grab(&self, pane: &Pane, grab: Grab) {
+        pane.set_grab(grab);
+        for delay in SECOND_LOOKS.into_iter().filter(|_| grab != Grab::Free) {
+            // SAFETY: with no callback, the timer is a message. Its delay doubles as its id.
+            unsafe { SetTimer(self.messages.hwnd, delay as usize, delay, None) };
+        }
+    }
+
+    pub(super) fn on_second_look(&self, timer: usize) {
+        // SAFETY: it takes only a handle.
+        unsafe { KillTimer(self.messages.hwnd, timer) };
+        let loser = self.panes.borrow().values().find(|pane| pane.has_lost_grab()).cloned();
+        loser.into_iter().for_each(|pane| pane.renew_grab());
     }
 }

@@ -34,6 +34,7 @@ pub(super) extern "system" fn of_message_window(
     guarded(Message { hwnd, id, wparam, lparam }, |thread, _| {
         match id {
             RING => thread.on_ring(wparam != 0),
+            WM_TIMER => thread.on_second_look(wparam),
             REMIND => thread.on_reminder(),
             #[cfg(feature = "gamepad")]
             WM_DEVICECHANGE => {

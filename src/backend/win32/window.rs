@@ -129,7 +129,7 @@ impl EventThread {
                 self.hide(pane);
             }
             Wish::Cursor(cursor) => pane.set_cursor(&cursor),
-            Wish::Grab(grab) => pane.set_grab(grab),
+            Wish::Grab(grab) => self.grab(pane, grab),
             Wish::Warp(position) => pane.warp(position),
             Wish::RawMotion(on) => self.set_raw_motion(pane, on),
             Wish::TextInput(on) => pane.set_text_input(on),
