@@ -80,8 +80,8 @@ impl Running {
         }
     }
 
-    fn choose(&self, desktop: &Desktop, menu: Code, item: Code) {
-        open_menu(desktop, self.hwnd, menu);
+    fn choose(&self, desktop: &Desktop, menu: char, item: Code) {
+        open_menu(self.hwnd, menu);
         desktop.tap(item);
         wait_until("the menu to close", || modal_loop(self.hwnd).is_none());
     }
@@ -105,7 +105,7 @@ fn the_example_animates_through_everything_and_its_menus_work() {
     let (desktop, example) = (Desktop::take(), Running::start("animator", &[]));
     example.in_each_gesture(&desktop, Running::assert_moves);
 
-    open_menu(&desktop, example.hwnd, Code::KeyH);
+    open_menu(example.hwnd, 'h');
     example.assert_moves("with the menu bar open");
     desktop.tap(Code::KeyA);
     let about = find_window("About the animator");
@@ -114,10 +114,10 @@ fn the_example_animates_through_everything_and_its_menus_work() {
     // SAFETY: it takes no arguments.
     wait_until("the box to close", || unsafe { GetForegroundWindow() } as isize == example.hwnd);
 
-    example.choose(&desktop, Code::KeyA, Code::KeyP);
+    example.choose(&desktop, 'a', Code::KeyP);
     example.assert_stops("when paused");
-    example.choose(&desktop, Code::KeyR, Code::KeyF);
-    example.choose(&desktop, Code::KeyA, Code::KeyP);
+    example.choose(&desktop, 'r', Code::KeyF);
+    example.choose(&desktop, 'a', Code::KeyP);
     example.assert_moves("at full speed");
     request_close(example.hwnd);
     example.assert_exits_cleanly();

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use freewheel::{Animator, Pace};
-use freewheel_rig::{Code, Desktop, FrameLog, ModalLoop, PATIENCE, focus, modal_loop, wait_until};
+use freewheel_rig::{FrameLog, ModalLoop, PATIENCE, focus, modal_loop, wait_until};
 use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
 use windows_sys::Win32::Graphics::Gdi::*;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
@@ -159,13 +159,13 @@ pub fn request(hwnd: isize) {
     unsafe { PostMessageW(hwnd as HWND, REQUEST, 0, 0) };
 }
 
-/// Opens a menu with Alt and `key`, and proves that the window's thread is in the menu's loop.
+/// Opens a menu as Alt and `letter` would, and proves that the window's thread is in the menu's loop. The
+/// keys themselves are not used: Wine forgets a held Alt whenever it hears from X that a capture has ended.
 #[track_caller]
-pub fn open_menu(desktop: &Desktop, hwnd: isize, key: Code) {
+pub fn open_menu(hwnd: isize, letter: char) {
     focus(hwnd);
-    desktop.key(Code::AltLeft, true);
-    desktop.tap(key);
-    desktop.key(Code::AltLeft, false);
+    // SAFETY: the message carries no pointer.
+    unsafe { PostMessageW(hwnd as HWND, WM_SYSCOMMAND, SC_KEYMENU as usize, letter as isize) };
     wait_until("the menu to open", || modal_loop(hwnd) == Some(ModalLoop::Menu));
 }
 
