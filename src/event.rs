@@ -104,14 +104,21 @@ pub enum EventKind {
         /// Where in the content.
         position: PhysicalPosition<f64>,
     },
-    /// The user is logging off, and the process is about to be killed. Save in this frame: the system is
-    /// held until it ends, for at most four seconds. This has no window.
+    /// The user is logging off, or an installer wants the program gone, and the process may be killed. Save
+    /// in this frame: the system is held until it ends, for at most four seconds. This has no window.
     SessionEnding,
     /// [`Handle::wake`](crate::Handle::wake) was called, once or more, since the last frame.
     Woken,
     /// So much input queued up that presses and text after this point were dropped. No release of a
     /// delivered press is ever dropped.
     Overflow,
+}
+
+impl EventKind {
+    /// No system reports one, but a test or a damaged recording may, and `dpi` would panic at it later.
+    pub(crate) fn has_impossible_scale(&self) -> bool {
+        matches!(*self, Self::Resized { scale, .. } if !dpi::validate_scale_factor(scale))
+    }
 }
 
 /// What the user is doing to a window. Each of these stops a single-threaded loop on Windows.

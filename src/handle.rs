@@ -183,8 +183,8 @@ impl Handle {
     /// Runs `work` on the event thread, after the wishes made before it, and waits for its value. On the
     /// event thread itself it runs at once.
     ///
-    /// Frames do not wait for the event thread meanwhile, so `work` may open a modal dialog; other
-    /// closures then run inside that dialog's loop. Anything else that takes long freezes the windows.
+    /// Frames do not wait for the event thread meanwhile, so on Windows `work` may open a modal dialog;
+    /// other closures then run inside that dialog's loop. Anything else that takes long freezes the windows.
     ///
     /// ```
     /// # use freewheel::*;

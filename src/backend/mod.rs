@@ -21,7 +21,7 @@ pub(crate) use win32::{Bell, host, start};
 
 #[cfg(not(windows))]
 pub(crate) use self::winit::{host, start};
-use crate::link::{Link, Wish};
+use crate::link::{Awaited, Link, Wish};
 use crate::pacing::VblankEstimate;
 use crate::{Capability, Monitor, Result, Time, WindowId, WindowOptions};
 
@@ -30,7 +30,7 @@ pub(crate) trait Backend: HasDisplayHandle + Send + Sync + 'static {
     fn supports(&self, capability: Capability) -> bool;
 
     /// Has the event thread call [`Link::serve`] soon, without waiting. It may be `away` in a modal loop.
-    fn ring(&self, away: bool);
+    fn ring(&self, link: &Link, away: bool);
 
     /// Calls `visit` if this is the event thread, which cannot wait for itself.
     fn enter(&self, link: &Link, visit: &mut dyn FnMut(&dyn Platform));
@@ -56,7 +56,7 @@ pub(crate) trait Backend: HasDisplayHandle + Send + Sync + 'static {
     }
 
     /// Sleeps until `bell` rings or `until` has passed. It may return early.
-    fn sleep(&self, _link: &Link, bell: &Bell, until: Option<Time>) -> Result<()> {
+    fn sleep(&self, _link: &Link, bell: &Bell, _awaited: Awaited, until: Option<Time>) -> Result<()> {
         bell.wait(until);
         Ok(())
     }

@@ -4,11 +4,13 @@
 //! by itself when the other program answers or dies.
 
 use std::io::{self, ErrorKind};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use crate::Time;
+use crate::backend::Bell;
 use crate::sync::Unpoisoned;
 
 /// How long a caller waits. A busy program needs a moment to hand over a large text. It is less than the
@@ -32,6 +34,25 @@ type Open = dyn Fn() -> io::Result<Box<dyn Board>> + Send + Sync;
 type Request = Box<dyn FnOnce(io::Result<&mut dyn Board>) + Send>;
 type Inbox = Arc<Sender<Request>>;
 
+/// The thread's end of a request. However it goes away, the caller wakes.
+struct Reply<T> {
+    answer: Option<Sender<io::Result<T>>>,
+    bell: Arc<Bell>,
+}
+
+impl<T> Reply<T> {
+    fn send(self, outcome: io::Result<T>) {
+        _ = self.answer.as_ref().map(|answer| answer.send(outcome));
+    }
+}
+
+impl<T> Drop for Reply<T> {
+    fn drop(&mut self) {
+        self.answer = None;
+        self.bell.ring();
+    }
+}
+
 pub(crate) struct Clerk {
     open: Arc<Open>,
     inbox: Mutex<Option<Inbox>>,
@@ -47,24 +68,31 @@ impl Clerk {
         &self,
         work: impl Fn(&mut dyn Board) -> io::Result<T> + Send + 'static,
     ) -> io::Result<T> {
-        let asked = Instant::now();
-        let (reply, answer) = mpsc::sync_channel(1);
+        let asked = Time::now();
+        let deadline = asked + PATIENCE;
+        // On Windows the caller's thread may own the clipboard, and a bell answers the messages for it.
+        let bell = Arc::new(Bell::new().map_err(io::Error::other)?);
+        let (answer, answers) = mpsc::channel();
+        let reply = Reply { answer: Some(answer), bell: Arc::clone(&bell) };
         let inbox = self.start()?;
         _ = inbox.send(Box::new(move |board| {
             // A copy whose caller has left must not overwrite a newer one.
-            if asked.elapsed() < PATIENCE {
-                _ = reply.send(board.and_then(|board| persist(asked, || work(board))));
+            if Time::now() < deadline {
+                reply.send(board.and_then(|board| persist(asked, || work(board))));
             }
         }));
-        answer.recv_timeout(PATIENCE).unwrap_or_else(|silence| {
-            self.lock().take_if(|current| Arc::ptr_eq(current, &inbox));
-            Err(match silence {
-                RecvTimeoutError::Disconnected if asked.elapsed() < PATIENCE => {
-                    io::Error::other("the clipboard's thread panicked")
+        let failure = loop {
+            match answers.try_recv() {
+                Ok(outcome) => return outcome,
+                Err(_) if Time::now() >= deadline => {
+                    break io::Error::new(ErrorKind::TimedOut, "the program that owns it does not answer");
                 }
-                _ => io::Error::new(ErrorKind::TimedOut, "the program that owns it does not answer"),
-            })
-        })
+                Err(TryRecvError::Disconnected) => break io::Error::other("the clipboard's thread panicked"),
+                Err(TryRecvError::Empty) => _ = bell.wait(Some(deadline)),
+            }
+        };
+        self.lock().take_if(|current| Arc::ptr_eq(current, &inbox));
+        Err(failure)
     }
 
     /// Starts the thread, unless it is running.
@@ -92,11 +120,11 @@ impl Clerk {
     }
 }
 
-fn persist<T>(asked: Instant, mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+fn persist<T>(asked: Time, mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     let may_pass = |kind| matches!(kind, ErrorKind::ResourceBusy | ErrorKind::PermissionDenied);
     loop {
         match attempt() {
-            Err(cause) if may_pass(cause.kind()) && asked.elapsed() < RETRY_PERIOD => {
+            Err(cause) if may_pass(cause.kind()) && Time::now() - asked < RETRY_PERIOD => {
                 thread::sleep(RETRY_INTERVAL);
             }
             outcome => return outcome,

@@ -100,7 +100,7 @@ impl Link {
             };
             drop(stage);
             if queued && self.now() >= next_ring {
-                self.backend.ring(true);
+                self.backend.ring(self, true);
                 next_ring = self.now() + RING_INTERVAL;
             }
             reply.bell.wait(queued.then_some(next_ring));
@@ -113,7 +113,7 @@ impl Link {
         let link = Arc::downgrade(self);
         self.submit(Box::new(move |_| {
             if let Some(link) = link.upgrade() {
-                link.run_hook(|| link.while_away(work));
+                link.while_away(work);
             }
         }))
     }

@@ -118,6 +118,10 @@ impl Link {
         })
     }
 
+    pub(crate) fn commands_waiting(&self) -> usize {
+        self.read(|state| state.commands.queue.len())
+    }
+
     /// Asks the event thread to end, after the commands before this one.
     pub(crate) fn stop(&self) {
         self.update(|state| state.commands.push(Command::Stop));
@@ -133,14 +137,16 @@ impl Link {
             match command {
                 Command::Wishes(id) => self.apply_wishes(platform, id),
                 Command::Destroy(id) => {
-                    self.update(|state| state.windows.remove(&id));
+                    // Its last wishes may have been put behind this command.
+                    self.apply_wishes(platform, id);
+                    self.update(|state| state.forget(id));
                     platform.destroy_window(id);
                 }
-                Command::Run(job) => job(platform),
+                Command::Run(job) => _ = self.run_hook(|| job(platform)),
                 Command::Stop => platform.stop(),
             }
             if enough() {
-                return self.read(|state| state.commands.queue.is_empty());
+                return self.commands_waiting() == 0;
             }
         }
         true

@@ -8,6 +8,9 @@ use crate::{EventKind, Fullscreen, Monitor, Result};
 /// Windows puts up a screen that blames the program after five seconds.
 const SAVE_TIMEOUT: Duration = Duration::from_secs(4);
 
+/// Each window is told of a log-off. Later news is of another: an installer's request can be survived.
+const SAME_LOG_OFF: Duration = Duration::from_secs(10);
+
 /// How far the app has got with the news that the session is ending.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Session {
@@ -22,13 +25,21 @@ pub(super) enum Session {
 
 impl Link {
     /// Event thread: these are the monitors. With `changed`, the system says that they may be different.
+    /// Their modes are slow to list and can be left out, and then those that are known still hold.
     pub(crate) fn report_monitors(&self, monitors: &[Monitor], changed: bool) {
         let now = self.now();
         self.update(|state| {
-            let known = state.monitors.replace(monitors.to_vec());
-            if known.map_or(changed, |known| known != monitors) {
+            let outline = |monitor: &Monitor| Monitor { modes: Vec::new(), ..monitor.clone() };
+            let differs = |known: &[Monitor]| known.iter().map(outline).ne(monitors.iter().map(outline));
+            if state.monitors.as_deref().map_or(changed, differs) {
                 state.input.push_global(now, EventKind::MonitorsChanged);
             }
+            let known = state.monitors.take().unwrap_or_default();
+            let complete = |monitor: &Monitor| {
+                let same = known.iter().find(|known| known.id == monitor.id && monitor.modes.is_empty());
+                Monitor { modes: same.unwrap_or(monitor).modes.clone(), ..monitor.clone() }
+            };
+            state.monitors = Some(monitors.iter().map(complete).collect());
         });
     }
 
@@ -41,8 +52,9 @@ impl Link {
     pub(crate) fn announce_session_end(&self) -> bool {
         let now = self.now();
         self.update(|state| {
-            let news = state.session == Session::Running;
+            let news = state.session_announced.is_none_or(|then| now - then > SAME_LOG_OFF);
             if news {
+                state.session_announced = Some(now);
                 (state.session, state.frames.hurry) = (Session::Announced, true);
                 state.input.push_global(now, EventKind::SessionEnding);
             }

@@ -1,6 +1,7 @@
 //! What the frame loop does to the link: taking events, handing out drawables, and getting them back.
 
 use std::mem;
+use std::time::Duration;
 
 use super::desktop::Session;
 use super::record::Record;
@@ -13,6 +14,9 @@ const DEFAULT_IN_FLIGHT: usize = 2;
 
 /// A renderer has no more news than this between two frames. Any beyond it is dropped.
 const MAX_NOTES: usize = 16;
+
+/// A compositor that has not asked for a frame in this long is not showing the window.
+const COVERED_AFTER: Duration = Duration::from_millis(100);
 
 /// News from the renderer for the pacer, about the frame with this index.
 #[derive(Clone, Copy, Debug)]
@@ -91,6 +95,10 @@ impl Frames {
             None => self.alarms.push((id, time)),
         }
         self.alarms_changed = true;
+    }
+
+    pub(super) fn cancel_alarm(&mut self, id: WindowId) {
+        self.alarms.retain(|(window, _)| *window != id);
     }
 
     fn note(&mut self, note: Note) {
@@ -173,7 +181,7 @@ impl Link {
                     pace: state.frames.pace,
                     refresh_rate: pace_window.and_then(|window| window.latest.refresh_rate),
                     drew,
-                    nothing_to_draw: state.open > 0 && state.showing == 0,
+                    nothing_to_draw: state.open > 0 && !state.has_window_in_view(now),
                 },
                 has_work: state.has_work(),
                 next_alarm: state
@@ -233,8 +241,18 @@ impl Link {
             if mem::take(&mut state.frames.woken) {
                 events.push(Event { time, window: None, kind: EventKind::Woken });
             }
-            for id in state.changed.drain(..) {
-                windows.entry(id).and_modify(|window| window.delivered = window.latest);
+            if state.input.is_empty() {
+                for id in state.changed.drain(..) {
+                    windows.entry(id).and_modify(|window| window.delivered = window.latest);
+                }
+            } else {
+                // Events stayed behind for late text, and a drawable must not know of those.
+                for Event { window, kind, .. } in &*events {
+                    window
+                        .and_then(|id| windows.get_mut(&id))
+                        .into_iter()
+                        .for_each(|window| window.deliver(kind));
+                }
             }
             for id in state.redraws.drain(..) {
                 windows.entry(id).and_modify(|window| window.needs_redraw = false);
@@ -302,6 +320,12 @@ impl Link {
 }
 
 impl super::State {
+    fn has_window_in_view(&self, now: Time) -> bool {
+        let covered =
+            |window: &Record| window.throttled.is_some_and(|(_, since)| now - since > COVERED_AFTER);
+        self.showing > 0 && self.windows.values().any(|window| window.latest.is_showing() && !covered(window))
+    }
+
     fn ring_alarms(&mut self, now: Time) {
         self.frames.woken |= self.frames.wake_time.take_if(|time| *time <= now).is_some();
         while let Some(index) = self.frames.alarms.iter().position(|(_, time)| *time <= now) {
@@ -312,6 +336,13 @@ impl super::State {
 }
 
 impl Record {
+    fn deliver(&mut self, fact: &EventKind) {
+        self.delivered.learn(fact);
+        if let EventKind::Resized { .. } = fact {
+            self.delivered.generation = self.latest.generation.min(self.delivered.generation + 1);
+        }
+    }
+
     fn finish(&mut self, surface: &Surface, presented: bool) {
         self.drawables = self.drawables.saturating_sub(1);
         self.presents = self.presents.saturating_sub((!presented).into());

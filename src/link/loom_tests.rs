@@ -83,7 +83,7 @@ impl Backend for Remote {
         true
     }
 
-    fn ring(&self, _away: bool) {
+    fn ring(&self, _link: &Link, _away: bool) {
         self.0.rung.store(true, SeqCst);
         self.0.bell.ring();
     }
@@ -210,6 +210,23 @@ fn the_key_that_opens_the_chat_is_not_typed_into_it() {
 }
 
 #[test]
+fn a_drawable_does_not_know_of_a_resize_that_waits_behind_late_text() {
+    model(|system, link| {
+        let window = system.window(&link);
+        link.set_text_input(window.id, true).unwrap();
+        link.report(window.id, resized(200));
+        let key = KeyEvent::new(Code::KeyT, Key::Character('t'), true);
+        link.report_typing(window.id, Some(key), [Stroke::Character('t')]);
+        link.report(window.id, resized(300));
+        for (frame, side) in [(1, 200), (2, 300)] {
+            link.take(&mut Vec::new()).unwrap();
+            assert_eq!(link.hand_out(window.id, frame, false).unwrap().state.size.width, side);
+            link.serve(&*system, || false);
+        }
+    });
+}
+
+#[test]
 fn the_last_wish_is_applied_last_and_before_a_later_call() {
     model(|system, link| {
         let window = system.window(&link);
@@ -246,6 +263,25 @@ fn a_window_dropped_before_the_end_is_destroyed_and_the_app_hears_of_the_end() {
         assert!(link.wait(Awaited::Exit, None).unwrap());
         assert_eq!(*system.done.lock().unwrap(), ["Close", "Destroy"]);
         event_thread.join().unwrap();
+    });
+}
+
+#[test]
+fn a_window_dropped_while_its_wishes_are_applied_still_gives_back_the_screen_saver() {
+    model(|system, link| {
+        let window = system.window(&link);
+        link.set_keep_awake(window.id, true).unwrap();
+        link.serve(&*system, || false);
+        link.wish(window.id, Wish::Title("a".into())).unwrap();
+        link.wish(window.id, Wish::Attention).unwrap();
+        let event_thread = system.spawn_event_thread(&link);
+        drop(window);
+        link.stop();
+        event_thread.join().unwrap();
+        assert_eq!(
+            system.done.lock().unwrap().last_chunk().unwrap(),
+            &["Close", "KeepAwake(false)", "Destroy"]
+        );
     });
 }
 

@@ -38,7 +38,7 @@ use crate::{Error, Result, Time};
 pub(crate) struct Link {
     state: Mutex<State>,
     pub(crate) backend: Box<dyn Backend>,
-    app_bell: Bell,
+    pub(crate) app_bell: Bell,
     /// Ends the event thread's wait for a frame, in a live resize or at a log-off.
     event_bell: Bell,
     /// Wakes the thread that reads gamepads and runs their motors, if there is one.
@@ -86,7 +86,7 @@ impl Link {
             self.event_bell.ring();
         }
         if ring {
-            self.backend.ring(away);
+            self.backend.ring(self, away);
         }
         result
     }
@@ -103,7 +103,7 @@ impl Link {
             if holds || expired {
                 return Ok(holds);
             }
-            self.backend.sleep(self, &self.app_bell, until)?;
+            self.backend.sleep(self, &self.app_bell, awaited, until)?;
         }
     }
 

@@ -32,6 +32,27 @@ pub(crate) struct WindowState {
 }
 
 impl WindowState {
+    /// Takes in a fact about the window, and says whether it was of a kind that the state holds.
+    pub(super) fn learn(&mut self, fact: &EventKind) -> bool {
+        match *fact {
+            EventKind::Resized { size, scale } => (self.size, self.scale) = (size, scale),
+            EventKind::Moved(position) => self.position = Some(position),
+            EventKind::Focused(focused) => self.focused = focused,
+            EventKind::Minimized(minimized) => self.minimized = minimized,
+            EventKind::Maximized(maximized) => self.maximized = maximized,
+            EventKind::Fullscreen(fullscreen) => self.fullscreen = fullscreen,
+            EventKind::ThemeChanged(theme) => self.theme = Some(theme),
+            EventKind::EnteredMonitor(monitor) => self.monitor = Some(monitor),
+            EventKind::RefreshRateChanged(rate) => self.refresh_rate = Some(rate),
+            EventKind::InteractionStarted(interaction) => self.interaction = Some(interaction),
+            EventKind::InteractionEnded(ended) => _ = self.interaction.take_if(|current| *current == ended),
+            EventKind::PointerEntered => self.hovered = true,
+            EventKind::PointerLeft => self.hovered = false,
+            _ => return false,
+        }
+        true
+    }
+
     pub(crate) fn is_showing(&self) -> bool {
         !(self.closed || self.hidden || self.minimized) && self.size.width > 0 && self.size.height > 0
     }
@@ -101,25 +122,15 @@ impl Record {
     /// Takes in a fact about the window, and says whether it is news.
     pub(super) fn learn(&mut self, fact: &EventKind) -> bool {
         let before = self.latest;
-        let state = &mut self.latest;
-        match *fact {
-            EventKind::Resized { size, scale } => (state.size, state.scale) = (size, scale),
-            EventKind::Moved(position) => state.position = Some(position),
-            EventKind::Focused(focused) => state.focused = focused,
-            EventKind::Minimized(minimized) => state.minimized = minimized,
-            EventKind::Maximized(maximized) => state.maximized = maximized,
-            EventKind::Fullscreen(fullscreen) => state.fullscreen = fullscreen,
-            EventKind::ThemeChanged(theme) => state.theme = Some(theme),
-            EventKind::EnteredMonitor(monitor) => state.monitor = Some(monitor),
-            EventKind::RefreshRateChanged(rate) => state.refresh_rate = Some(rate),
-            EventKind::InteractionStarted(interaction) => state.interaction = Some(interaction),
-            EventKind::InteractionEnded(ended) => _ = state.interaction.take_if(|current| *current == ended),
-            EventKind::PointerEntered => state.hovered = true,
-            EventKind::PointerLeft => (state.hovered, self.last_pointer) = (false, None),
-            EventKind::RedrawNeeded => self.needs_redraw = true,
-            _ => return true,
+        match fact {
+            EventKind::RedrawNeeded => {
+                self.needs_redraw = true;
+                return false;
+            }
+            EventKind::PointerLeft => self.last_pointer = None,
+            _ => {}
         }
-        *state != before
+        !self.latest.learn(fact) || self.latest != before
     }
 
     /// Draws the consequences of whatever changed since `before`.

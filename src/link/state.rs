@@ -9,7 +9,7 @@ use super::kick::Kick;
 use super::record::Record;
 use crate::gamepad::Pads;
 use crate::input::Queue;
-use crate::{Error, Monitor, Result, WindowId};
+use crate::{Error, Monitor, Result, Time, WindowId};
 
 /// What the app's thread is sleeping for, besides its deadline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,7 @@ pub(super) struct State {
     /// As last listed, if they ever were.
     pub(super) monitors: Option<Vec<Monitor>>,
     pub(super) session: Session,
+    pub(super) session_announced: Option<Time>,
     /// A panic in user code on the event thread, to be reported once.
     pub(super) panic: Option<Error>,
     pub(super) failure: Option<Error>,
@@ -77,6 +78,7 @@ impl State {
             resize_wait: None,
             monitors: None,
             session: Session::default(),
+            session_announced: None,
             panic: None,
             failure: None,
         }
@@ -131,6 +133,11 @@ impl State {
         let chosen = self.frames.pace_window.and_then(|id| self.windows.get(&id));
         let oldest = || self.windows.values().find(|window| self.showing == 0 || window.latest.is_showing());
         chosen.filter(|window| !window.latest.closed).or_else(oldest)
+    }
+
+    pub(super) fn forget(&mut self, id: WindowId) {
+        self.windows.remove(&id);
+        self.changed.retain(|other| *other != id);
     }
 
     /// Changes a window that the app may still use.

@@ -125,6 +125,7 @@ impl Link {
                     .retain(|wish| matches!(wish, Wish::Grab(_) | Wish::RawMotion(_) | Wish::KeepAwake(_)));
                 window.wish(Wish::Close);
             });
+            state.frames.cancel_alarm(id);
             state.input.release(now, |owner, _| owner == id);
             let endings = [
                 before.interaction.map(EventKind::InteractionEnded),

@@ -30,7 +30,7 @@ pub(crate) struct Conditions {
     pub(crate) refresh_rate: Option<f64>,
     /// The last frame went to a renderer.
     pub(crate) drew: bool,
-    /// There are windows, and all are minimised or hidden.
+    /// There are windows, and all are minimised, hidden or known to be covered.
     pub(crate) nothing_to_draw: bool,
 }
 
@@ -237,13 +237,13 @@ impl Pacer {
 
     /// Frame `index` reached the screen at `at`.
     pub(crate) fn displayed(&mut self, index: u64, at: Time) {
-        self.refreshed(at);
-        let Some(&mut Started { from, target, .. }) = self.started(index) else { return };
+        let period = self.plan.conditions.refresh_period();
+        let fits = self.vblank.observe(at, period);
+        let Some(&mut Started { from, target, .. }) = self.started(index).filter(|_| fits) else { return };
         if at > from {
             self.latency.record(at - from);
         }
         if let Some(target) = target {
-            let period = self.plan.conditions.refresh_period();
             self.late_start.displayed(index, (at.seconds() - target) / period, self.next_index(), period);
         }
     }

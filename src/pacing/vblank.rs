@@ -76,8 +76,8 @@ impl Vblank {
         self.estimated = Some(Refreshes { anchor: estimate.at.seconds(), period: estimate.period });
     }
 
-    /// A refresh was seen to happen at `at`.
-    pub(super) fn observe(&mut self, at: Time, nominal: f64) {
+    /// A refresh was seen to happen at `at`. Says whether that fits the ones before.
+    pub(super) fn observe(&mut self, at: Time, nominal: f64) -> bool {
         if let Some(grid) = self.measured.as_mut().filter(|grid| grid.describes(at, nominal)) {
             let expected = grid.nearest(at.seconds());
             let periods = ((expected - grid.anchor) / grid.period).round();
@@ -87,14 +87,15 @@ impl Vblank {
                 grid.period = (grid.period + error * PERIOD_GAIN / periods)
                     .clamp(nominal * (1.0 - PERIOD_TOLERANCE), nominal * (1.0 + PERIOD_TOLERANCE));
                 self.confidence = (self.confidence + 1).min(CONFIDENT + 2 * DOUBT);
-                return;
+                return true;
             }
             if self.confidence > DOUBT {
                 self.confidence -= DOUBT;
-                return;
+                return false;
             }
         }
         self.measured = Some(Refreshes { anchor: at.seconds(), period: nominal });
         self.confidence = 0;
+        false
     }
 }

@@ -74,8 +74,8 @@ impl Canvas {
         }
     }
 
-    pub(super) fn has_area(self) -> bool {
-        self.size.width > 0 && self.size.height > 0
+    pub(super) fn is_possible(self) -> bool {
+        self.size.width > 0 && self.size.height > 0 && dpi::validate_scale_factor(self.scale)
     }
 }
 

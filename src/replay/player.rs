@@ -66,6 +66,7 @@ impl Player {
                     Err(error) => format!("the parts that end here make no event: {}", describe(&error)),
                 },
                 _ if !parts.is_empty() => "the event before it lacks its last part".into(),
+                Line::Event(event) if event.kind.has_impossible_scale() => "a scale must be positive".into(),
                 Line::Event(event) => {
                     events.push(event.into_owned());
                     continue;
@@ -77,7 +78,7 @@ impl Player {
                 Line::Frame { events: count, .. } => {
                     format!("the frame had {count} events, but {} come before it", events.len())
                 }
-                Line::Drawable(..) => "a drawable must have an area, and follow its frame".into(),
+                Line::Drawable(..) => "a drawable must have an area and a scale, and follow its frame".into(),
                 Line::End { frames } if frames != self.frames || !events.is_empty() => {
                     format!("lines are missing or doubled before this end of a run of {frames} frames")
                 }
@@ -96,7 +97,7 @@ impl Player {
         self.length = 0;
         while self.ahead.is_none() {
             match self.next_line() {
-                Ok(Line::Drawable(id, canvas)) if canvas.is_none_or(Canvas::has_area) => {
+                Ok(Line::Drawable(id, canvas)) if canvas.is_none_or(Canvas::is_possible) => {
                     self.drawables.push_back((id, canvas));
                 }
                 other => (self.ahead, self.length) = (Some(other), self.lines.length()),

@@ -36,11 +36,11 @@ impl Host for GuiThread {
     }
 
     fn backlog(&self) -> Backlog {
-        let queued = wait::queued(QS_POSTMESSAGE | QS_INPUT | QS_PAINT | QS_TIMER);
+        let queued = wait::queued(QS_POSTMESSAGE | wait::ANY_INPUT | QS_PAINT | QS_TIMER);
         let has = |kind| queued & kind != 0;
         Backlog {
             posted: has(QS_POSTMESSAGE),
-            input: has(QS_INPUT),
+            input: has(wait::ANY_INPUT),
             paint: has(QS_PAINT),
             timer: has(QS_TIMER),
         }

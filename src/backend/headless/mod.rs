@@ -56,12 +56,16 @@ impl Headless {
 
     /// Reports something to a window, as the system would. It passes through the same policy as real
     /// input: a second press is a repeat, text needs text input, and a loss of focus releases keys.
+    ///
+    /// # Panics
+    /// If a [`Resized`](EventKind::Resized) has a scale that is not a positive number.
     pub fn inject(&self, window: &Window, event: EventKind) {
         self.inject_at(self.link.now(), window, event);
     }
 
     /// Reports something when the clock reaches `time`, or now if it has.
     pub fn inject_at(&self, time: Time, window: &Window, event: EventKind) {
+        assert!(!event.has_impossible_scale(), "no window can have the scale of {event:?}");
         self.world.schedule(&self.link, time, window.id(), Happening::Event(event));
     }
 
@@ -93,9 +97,9 @@ impl Headless {
         self.world.windows(&self.link)
     }
 
-    /// Sets how much real time an [on-demand](crate::Pace::OnDemand) wait with nothing scheduled gives
-    /// other threads to end it, before it fails with [`EndlessWait`](crate::Error::EndlessWait). The
-    /// default is one second.
+    /// Sets how much real time other threads get, which is one second by default. After it an
+    /// [on-demand](crate::Pace::OnDemand) wait with nothing scheduled fails with
+    /// [`EndlessWait`](crate::Error::EndlessWait), and a render thread counts as stuck.
     pub fn set_patience(&self, patience: Duration) {
         self.world.set_patience(patience);
     }

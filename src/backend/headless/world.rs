@@ -12,17 +12,22 @@ use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowH
 use super::keyboard;
 use crate::backend::{Backend, Bell, NativeWindow, Platform};
 use crate::input::Stroke;
-use crate::link::{Link, Wish};
+use crate::link::{Awaited, Link, Wish};
 use crate::sync::Unpoisoned;
 use crate::{
-    Capability, Cursor, Error, EventKind, Fullscreen, Grab, Key, KeyEvent, Monitor, MonitorId, Result, Theme,
-    Time, VideoMode, WindowId, WindowOptions,
+    Capability, Cursor, Error, EventKind, Fullscreen, Grab, Key, KeyEvent, Modifiers, Monitor, MonitorId,
+    Result, Theme, Time, VideoMode, WindowId, WindowOptions,
 };
 
 const MONITOR: MonitorId = MonitorId(1);
 const SCREEN: PhysicalSize<u32> = PhysicalSize::new(1920, 1080);
 const REFRESH_RATE: f64 = 60.0;
+
+/// Long enough for another thread to have its turn on a busy machine, and short enough for a test to fail.
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(1);
+
+/// How many commands that others have caused are served in the same turn. A closure may post itself for ever.
+const MAX_FOLLOW_UPS: usize = 1_000;
 
 /// What the [`Headless`](super::Headless) desktop has been told about one window.
 #[derive(Clone, Debug, PartialEq)]
@@ -61,8 +66,6 @@ struct Desk {
     /// In order of time.
     script: VecDeque<(Time, WindowId, Happening)>,
     focus: Option<WindowId>,
-    shifts: [bool; 2],
-    controls: [bool; 2],
     patience: Option<Duration>,
     /// Some thread is acting as the event thread.
     serving: bool,
@@ -109,18 +112,29 @@ impl World {
         self.nanos.fetch_max(time.since_start().as_nanos() as u64, Ordering::SeqCst);
     }
 
-    /// Serves the commands, unless that is being done already. Says whether there were any.
+    /// Serves the commands, unless that is being done already. Says whether there were any, and now are none.
     fn serve(&self, link: &Link) -> bool {
         if std::mem::replace(&mut self.desk().serving, true) {
             return false;
         }
-        let mut served = false;
-        link.serve(&Visit { world: self, link }, || {
-            served = true;
-            false
+        let (mut served, turn) = (0, link.commands_waiting() + MAX_FOLLOW_UPS);
+        let finished = link.serve(&Visit { world: self, link }, || {
+            served += 1;
+            served == turn
         });
         self.desk().serving = false;
-        served
+        served > 0 && finished
+    }
+
+    /// Gives other threads real time to ring. Says whether they did.
+    fn await_others(&self, bell: &Bell) -> bool {
+        let deadline = Time::now() + self.desk().patience.unwrap_or(DEFAULT_PATIENCE);
+        while !bell.wait(Some(deadline)) {
+            if Time::now() >= deadline {
+                return false;
+            }
+        }
+        true
     }
 }
 
@@ -135,7 +149,10 @@ impl Backend for World {
         )
     }
 
-    fn ring(&self, _away: bool) {}
+    /// The app's thread stands in for the event thread.
+    fn ring(&self, link: &Link, _away: bool) {
+        link.app_bell.ring();
+    }
 
     fn enter(&self, link: &Link, visit: &mut dyn FnMut(&dyn Platform)) {
         self.serve(link);
@@ -154,23 +171,16 @@ impl Backend for World {
         Time::ZERO + Duration::from_nanos(self.nanos.load(Ordering::SeqCst))
     }
 
-    fn sleep(&self, link: &Link, bell: &Bell, until: Option<Time>) -> Result<()> {
-        if self.serve(link) {
+    fn sleep(&self, link: &Link, bell: &Bell, awaited: Awaited, until: Option<Time>) -> Result<()> {
+        // A render thread works in real time, and must not be found late by a clock that jumps.
+        if self.serve(link) || (awaited == Awaited::Room && self.await_others(bell)) {
             return Ok(());
         }
-        let desk = self.desk();
-        let next = desk.script.front().map(|(time, ..)| *time).into_iter().chain(until).min();
-        let patience = desk.patience.unwrap_or(DEFAULT_PATIENCE);
-        drop(desk);
-        if let Some(next) = next {
-            self.advance_to(link, next);
-            return Ok(());
-        }
-        let deadline = Time::now() + patience;
-        while !bell.wait(Some(deadline)) {
-            if Time::now() >= deadline {
-                return if self.serve(link) { Ok(()) } else { Err(Error::EndlessWait) };
-            }
+        let scripted = self.desk().script.front().map(|(time, ..)| *time);
+        match scripted.into_iter().chain(until).min() {
+            Some(next) => self.advance_to(link, next),
+            None if self.await_others(bell) => {}
+            None => return Err(Error::EndlessWait),
         }
         Ok(())
     }
@@ -211,20 +221,13 @@ impl Visit<'_> {
     }
 
     fn key(&self, id: WindowId, code: Code, pressed: bool) {
-        let mut desk = self.world.desk();
-        if let Some(side) = [Code::ShiftLeft, Code::ShiftRight].iter().position(|shift| *shift == code) {
-            desk.shifts[side] = pressed;
-        }
-        if let Some(side) = [Code::ControlLeft, Code::ControlRight].iter().position(|ctrl| *ctrl == code) {
-            desk.controls[side] = pressed;
-        }
-        let key = keyboard::meaning(code, desk.shifts.contains(&true));
-        let types = pressed && !desk.controls.contains(&true);
-        drop(desk);
-        let stroke = if let (Key::Character(typed), true) = (key, types) {
-            Some(Stroke::Character(typed))
-        } else {
-            None
+        let modifiers = self.link.modifiers();
+        let key = keyboard::meaning(code, modifiers.contains(Modifiers::SHIFT));
+        let stroke = match key {
+            Key::Character(typed) if pressed && !modifiers.contains(Modifiers::CONTROL) => {
+                Some(Stroke::Character(typed))
+            }
+            _ => None,
         };
         self.link.report_typing(id, Some(KeyEvent::new(code, key, pressed)), stroke);
     }

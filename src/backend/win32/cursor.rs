@@ -112,10 +112,24 @@ impl Pane {
     /// Where in the content the cursor is, if a click now would come to this window.
     pub(super) fn cursor_in_content(&self) -> Option<PhysicalPosition<f64>> {
         let (point, content) = (position(), self.content_on_desktop());
-        // SAFETY: it takes no pointer.
-        let on_top = || unsafe { WindowFromPoint(point) } == self.hwnd;
-        (self.pointer.captured.get() || (contains(content, point) && on_top()))
+        (self.pointer.captured.get() || self.is_uncovered(content, point))
             .then(|| PhysicalPosition::new(point.x - content.left, point.y - content.top).cast())
+    }
+
+    fn is_uncovered(&self, content: RECT, point: POINT) -> bool {
+        // SAFETY: it takes no pointer.
+        contains(content, point) && unsafe { WindowFromPoint(point) } == self.hwnd
+    }
+
+    /// Held where it is, a locked cursor comes back where the user left it. But on the task bar, or on a
+    /// window that stays on top, the first click would go there.
+    fn place_to_lock(&self, content: RECT) -> POINT {
+        let quarters = [(2, 2), (1, 1), (3, 1), (1, 3), (3, 3)].map(|(across, down)| POINT {
+            x: content.left + (content.right - content.left) * across / 4,
+            y: content.top + (content.bottom - content.top) * down / 4,
+        });
+        let mut places = [position()].into_iter().chain(quarters);
+        places.find(|place| self.is_uncovered(content, *place)).unwrap_or(quarters[0])
     }
 
     pub(super) fn set_cursor(&self, cursor: &Cursor) {
@@ -147,13 +161,8 @@ impl Pane {
             Grab::Free => None,
             Grab::Confined => Some(self.content_on_desktop()),
             Grab::Locked => {
-                // Held where it is, the cursor comes back where the user left it.
-                let (content, point) = (self.content_on_desktop(), position());
-                let middle = POINT {
-                    x: content.left.midpoint(content.right),
-                    y: content.top.midpoint(content.bottom),
-                };
-                let POINT { x, y } = if contains(content, point) { point } else { middle };
+                let content = self.content_on_desktop();
+                let POINT { x, y } = self.place_to_lock(content);
                 self.pointer
                     .anchor
                     .set(Some(PhysicalPosition::new(x - content.left, y - content.top).cast()));

@@ -14,7 +14,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::last_error;
 use super::thread::EventThread;
-use super::wait::queued;
+use super::wait::{ANY_INPUT, queued};
 use crate::link::COMMAND_TURN;
 use crate::{Result, Time};
 
@@ -97,7 +97,7 @@ impl EventThread {
         }
         // Posted and sent messages outrank input, so it gets in only while no ring is answered.
         let (turn_ends, nested) = (Time::now() + COMMAND_TURN, self.in_command.replace(true));
-        if !self.link.serve(self, || Time::now() >= turn_ends && queued(QS_INPUT) != 0) {
+        if !self.link.serve(self, || Time::now() >= turn_ends && queued(ANY_INPUT) != 0) {
             self.resting.set(true);
             self.reminder.set(SOON);
         }

@@ -1,13 +1,13 @@
 //! A window's frame: its style, the limits on its size, and a frame that the app draws.
 //!
-//! A window without decorations keeps the style of an ordinary one, since snapping, the shadow and the
+//! A window without decorations keeps the style of an ordinary one, since snapping and the
 //! animations depend on it. It merely claims the whole of itself as content, and answers hit tests.
 
 use std::cell::Cell;
 
 use dpi::{PhysicalPosition, PhysicalSize, Size};
 use windows_sys::Win32::Foundation::{LRESULT, POINT, RECT};
-use windows_sys::Win32::Graphics::Gdi::{IntersectRect, MONITOR_DEFAULTTONEAREST, MonitorFromRect};
+use windows_sys::Win32::Graphics::Gdi::IntersectRect;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::ReleaseCapture;
 use windows_sys::Win32::UI::Shell::{ABM_GETSTATE, ABS_AUTOHIDE, APPBARDATA, SHAppBarMessage};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
@@ -33,8 +33,7 @@ fn hit_code(edge: Option<Edge>) -> u32 {
 
 /// A maximised window hangs over the edges by the border that it would have had.
 fn maximized_content(frame: RECT) -> RECT {
-    // SAFETY: the rectangle is readable.
-    let areas = monitor::areas(unsafe { MonitorFromRect(&frame, MONITOR_DEFAULTTONEAREST) });
+    let areas = monitor::areas(monitor::nearest(&frame));
     let mut content = frame;
     // SAFETY: all three are rectangles, and the first is writable.
     unsafe { IntersectRect(&mut content, &frame, &areas.rcWork) };

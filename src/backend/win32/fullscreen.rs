@@ -2,9 +2,12 @@
 
 use std::cell::Cell;
 
+use windows_sys::Win32::Foundation::RECT;
 use windows_sys::Win32::Graphics::Gdi::{CDS_FULLSCREEN, CDS_TEST, HMONITOR};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
+use super::decode::Message;
+use super::geometry::size_of;
 use super::monitor;
 use super::window::Pane;
 use crate::{EventKind, Fullscreen, MonitorId, VideoMode};
@@ -27,8 +30,7 @@ impl Pane {
         self.screen.windowed.get().is_some()
     }
 
-    pub(super) fn set_fullscreen(&self, wish: Option<Fullscreen>) {
-        let Some(fullscreen) = wish else { return self.leave_fullscreen() };
+    pub(super) fn enter_fullscreen(&self, fullscreen: Fullscreen) {
         let placement = self.placement();
         let possible = match fullscreen {
             Fullscreen::Borderless(None) => Ok(()),
@@ -38,7 +40,7 @@ impl Pane {
         if let Err(cause) = possible {
             return self.report(EventKind::Refused(format!("could not go fullscreen: {cause}")));
         }
-        self.screen.wish.set(wish);
+        self.screen.wish.set(Some(fullscreen));
         self.screen.windowed.update(|windowed| windowed.or(Some(placement)));
         if self.next_show.replace(SW_SHOW) == SW_MAXIMIZE {
             self.maximize_after_fullscreen(true);
@@ -49,7 +51,7 @@ impl Pane {
         self.settle_screen();
     }
 
-    fn leave_fullscreen(&self) {
+    pub(super) fn leave_fullscreen(&self) {
         self.screen.wish.set(None);
         self.settle_screen();
         let Some(mut placement) = self.screen.windowed.take() else { return };
@@ -76,17 +78,47 @@ impl Pane {
             .update(|windowed| windowed.map(|windowed| WINDOWPLACEMENT { showCmd: command, ..windowed }));
     }
 
-    /// Covers the chosen monitor, or the nearest if that has been unplugged.
-    pub(super) fn fill_monitor(&self) {
-        let chosen: Option<HMONITOR> = match self.screen.wish.get() {
-            None => return,
-            Some(_) if self.is_minimized() || self.closed.get() => return,
-            Some(Fullscreen::Borderless(None)) => None,
-            Some(Fullscreen::Borderless(Some(id)) | Fullscreen::Exclusive(id, _)) => monitor::find(id),
+    /// The area of the chosen monitor, or of the nearest if none was chosen or it has been unplugged.
+    fn area_to_fill(&self, nearest: impl FnOnce() -> HMONITOR) -> Option<RECT> {
+        let chosen = match self.screen.wish.get()? {
+            _ if self.is_minimized() || self.closed.get() => return None,
+            Fullscreen::Borderless(None) => None,
+            Fullscreen::Borderless(Some(id)) | Fullscreen::Exclusive(id, _) => monitor::find(id),
         };
-        // A window that was minimised from being maximised comes back so.
-        self.set_style(WS_MAXIMIZE, 0);
-        self.place(monitor::areas(chosen.unwrap_or_else(|| self.monitor())).rcMonitor, SWP_FRAMECHANGED);
+        Some(monitor::areas(chosen.unwrap_or_else(nearest)).rcMonitor)
+    }
+
+    pub(super) fn fill_monitor(&self) {
+        if let Some(area) = self.area_to_fill(|| self.monitor()) {
+            // A window that was minimised from being maximised comes back so.
+            self.set_style(WS_MAXIMIZE, 0);
+            self.place(area, SWP_FRAMECHANGED);
+        }
+    }
+
+    /// Win+Shift+Arrow takes even a fullscreen window to another monitor, and leaves its size as it was.
+    pub(super) fn on_moving(&self, message: Message) {
+        // SAFETY: this message's `lParam` points to the new place, for us to change.
+        let place = unsafe { &mut *(message.lparam as *mut WINDOWPOS) };
+        if place.flags & SWP_NOMOVE != 0 {
+            return;
+        }
+        let nearest = || {
+            let (width, height) = match place.flags & SWP_NOSIZE {
+                0 => (place.cx, place.cy),
+                _ => size_of(self.content_rect()).into(),
+            };
+            monitor::nearest(&RECT {
+                left: place.x,
+                top: place.y,
+                right: place.x + width,
+                bottom: place.y + height,
+            })
+        };
+        if let Some(area) = self.area_to_fill(nearest) {
+            (place.x, place.y, (place.cx, place.cy)) = (area.left, area.top, size_of(area).into());
+            place.flags &= !SWP_NOSIZE;
+        }
     }
 
     /// An exclusive window steps aside for another program.

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ptr::null_mut;
 
 use dpi::{PhysicalPosition, PhysicalSize, Size};
-use windows_sys::Win32::Foundation::{HWND, POINT, RECT};
+use windows_sys::Win32::Foundation::{HWND, LRESULT, POINT, RECT, SIZE};
 use windows_sys::Win32::Graphics::Gdi::{
     ClientToScreen, HMONITOR, MONITOR_DEFAULTTONEAREST, MONITORINFO, MonitorFromWindow,
 };
@@ -67,10 +67,10 @@ impl Pane {
     }
 
     /// What the frame adds to the content, when the window does not fill a monitor.
-    fn frame_extra(&self) -> PhysicalSize<u32> {
+    fn frame_extra(&self, dpi: u32) -> PhysicalSize<u32> {
         let mut frame = RECT::default();
         if !self.frame.undecorated.get() {
-            let (menu, dpi) = (self.has_menu_bar().into(), self.geometry.dpi.get());
+            let menu = self.has_menu_bar().into();
             // SAFETY: `frame` is writable.
             unsafe { AdjustWindowRectExForDpi(&mut frame, self.windowed_style(), menu, 0, dpi) };
         }
@@ -78,12 +78,12 @@ impl Pane {
     }
 
     pub(super) fn outer_size(&self, content: PhysicalSize<u32>) -> PhysicalSize<u32> {
-        let extra = self.frame_extra();
+        let extra = self.frame_extra(self.geometry.dpi.get());
         PhysicalSize::new(content.width + extra.width, content.height + extra.height)
     }
 
     pub(super) fn content_size(&self, frame: PhysicalSize<u32>) -> PhysicalSize<u32> {
-        let extra = self.frame_extra();
+        let extra = self.frame_extra(self.geometry.dpi.get());
         PhysicalSize::new(frame.width.saturating_sub(extra.width), frame.height.saturating_sub(extra.height))
     }
 
@@ -224,6 +224,17 @@ impl Pane {
             self.report_frame();
             self.report_monitor(false);
         }
+    }
+
+    /// Windows would scale the frame's size, but its parts do not grow in step, so the content would drift.
+    pub(super) fn on_scaled_size(&self, message: Message) -> Option<LRESULT> {
+        // SAFETY: this message's `lParam` points to the frame's size, for us to change.
+        let frame = self.is_restored().then(|| unsafe { &mut *(message.lparam as *mut SIZE) })?;
+        let content = self.content_size(PhysicalSize::new(frame.cx, frame.cy).cast());
+        let scaled = content.to_logical::<f64>(self.scale()).to_physical::<i32>(scale_of(message.dpi()));
+        let extra = self.frame_extra(message.dpi()).cast::<i32>();
+        *frame = SIZE { cx: scaled.width + extra.width, cy: scaled.height + extra.height };
+        Some(1)
     }
 
     /// The new scale is stored first, so that the `WM_SIZE` which this causes reports both together.

@@ -86,6 +86,12 @@ fn has_no_release(message: Message) -> bool {
         || (VK_OEM_ATTN..=VK_ATTN).contains(&message.virtual_key())
 }
 
+/// Shift and Num Lock can change a numpad key's virtual key while it is down. Windows then misses the release
+/// of the first, and calls its next press a repeat.
+fn is_shared_with_numpad(virtual_key: VIRTUAL_KEY) -> bool {
+    matches!(virtual_key, VK_CLEAR | VK_PRIOR..=VK_DOWN | VK_INSERT | VK_DELETE | VK_NUMPAD0..=VK_NUMPAD9 | VK_DECIMAL)
+}
+
 /// Windows puts a left Ctrl before each message of AltGr, with the same time.
 fn precedes_alt_graph(message: Message) -> bool {
     // SAFETY: it takes nothing.
@@ -114,8 +120,13 @@ impl EventThread {
         };
         let code = keys::code(scan_code);
         let alt_graph_down = self.keyboard.holds(|down| down.key == Key::Named(NamedKey::AltGraph));
+        let had_focus = pane.has_focus.get();
         if code == Code::ControlLeft && (pressed || alt_graph_down) && precedes_alt_graph(message) {
             return pane.text.alt_graph_follows.set(pressed);
+        }
+        if had_focus && !pane.has_focus.get() {
+            // Looking ahead has delivered a loss of focus, so no release would follow.
+            return;
         }
         if pressed || (code == Code::PrintScreen && !self.keyboard.holds(|down| down.code == code)) {
             self.press(pane, code, Press::new(virtual_key, scan_code, self.link.modifiers()), message);
@@ -135,8 +146,11 @@ impl EventThread {
         });
         let virtual_key = twin.map_or(message.virtual_key(), |(_, virtual_key)| *virtual_key);
         // The repeat of a key that went down in another window, or that we have released meanwhile.
-        let stray =
-            message.is_key_down() && message.key_was_down() && twin.is_none() && !has_no_release(message);
+        let stray = message.is_key_down()
+            && message.key_was_down()
+            && twin.is_none()
+            && !has_no_release(message)
+            && !is_shared_with_numpad(virtual_key);
         if stray && !self.keyboard.holds(|down| down.code == code || down.virtual_key == virtual_key) {
             return;
         }

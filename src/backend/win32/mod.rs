@@ -71,7 +71,7 @@ impl Backend for Win32 {
         true
     }
 
-    fn ring(&self, away: bool) {
+    fn ring(&self, _link: &Link, away: bool) {
         self.doorbell.ring(away);
     }
 

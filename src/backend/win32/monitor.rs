@@ -21,7 +21,12 @@ const TRUE_COLOR: u32 = 32;
 
 pub(super) fn all() -> Vec<Monitor> {
     let with_modes = |monitor: Monitor| Monitor { modes: modes(&monitor.name), ..monitor };
-    handles().into_iter().filter_map(describe).map(with_modes).collect()
+    without_modes().into_iter().map(with_modes).collect()
+}
+
+/// Listing the modes takes some drivers most of a second.
+pub(super) fn without_modes() -> Vec<Monitor> {
+    handles().into_iter().filter_map(describe).collect()
 }
 
 pub(super) fn find(id: MonitorId) -> Option<HMONITOR> {
@@ -54,7 +59,7 @@ fn info(monitor: HMONITOR) -> Option<MONITORINFOEXW> {
     (unsafe { GetMonitorInfoW(monitor, (&raw mut info).cast()) } != 0).then_some(info)
 }
 
-/// All but the modes, which are slow to list. `None` if the monitor has just been unplugged.
+/// All but the modes. `None` if the monitor has just been unplugged.
 pub(crate) fn describe(monitor: HMONITOR) -> Option<Monitor> {
     let MONITORINFOEXW {
         monitorInfo: MONITORINFO { rcMonitor: area, rcWork: work, dwFlags: flags, .. },
@@ -75,6 +80,11 @@ pub(crate) fn describe(monitor: HMONITOR) -> Option<Monitor> {
         primary: flags & MONITORINFOF_PRIMARY != 0,
         name,
     })
+}
+
+pub(super) fn nearest(area: &RECT) -> HMONITOR {
+    // SAFETY: the rectangle is readable.
+    unsafe { MonitorFromRect(area, MONITOR_DEFAULTTONEAREST) }
 }
 
 pub(super) fn areas(monitor: HMONITOR) -> MONITORINFO {

@@ -96,6 +96,7 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
             return pane.on_frame_activation(message);
         }
         WM_SIZING => return Some(pane.on_sizing(message)),
+        WM_GETDPISCALEDSIZE => return pane.on_scaled_size(message),
         WM_SETCURSOR => return pane.on_set_cursor(message),
         WM_ERASEBKGND => return Some(pane.on_erase(message)),
         WM_SYSCHAR => return pane.on_system_character(message),
@@ -109,6 +110,7 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
         _ => {
             match message.id {
                 WM_SYSKEYDOWN | WM_SYSKEYUP => thread.on_key(pane, message),
+                WM_WINDOWPOSCHANGING => pane.on_moving(message),
                 WM_INPUT => thread.on_raw_message(message),
                 WM_INPUTLANGCHANGE => thread.on_layout_changed(pane),
                 #[cfg(feature = "gamepad")]

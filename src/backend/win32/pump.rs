@@ -13,12 +13,11 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::last_error;
 use super::thread::EventThread;
-use super::wait::{peek, queued, serve_sent_messages, wait_for};
+use super::wait::{ANY_INPUT, peek, queued, serve_sent_messages, wait_for};
 use super::window::Pane;
 use crate::{EventKind, Result, Time};
 
-/// `QS_ALLINPUT` as it has been since Windows 8, with `QS_TOUCH` and `QS_POINTER`.
-const EVERYTHING: u32 = QS_ALLINPUT | 0x0800 | 0x1000;
+const EVERYTHING: u32 = QS_ALLINPUT | ANY_INPUT;
 const ALL_BUT_MOTION: u32 = EVERYTHING & !(QS_MOUSEMOVE | QS_RAWINPUT);
 
 /// Moves merge in the queue, so this many in a row are arriving as we read: we have caught up.

@@ -25,7 +25,7 @@ pub(super) struct Report {
     buttons: u16,
     x: i32,
     y: i32,
-    /// Touchpads and injected input have no device, and come with their buttons swapped already.
+    /// Touchpads and injected input have no device.
     from_device: bool,
 }
 
@@ -54,14 +54,15 @@ pub(super) fn reports(mut bytes: &[u8], count: usize, header: usize) -> impl Ite
 }
 
 impl Report {
-    /// Each button that changed, and whether it went down.
+    /// Each button that changed, and whether it went down. A touchpad swaps left and right by itself and
+    /// injected input does not, so with no device those are left to the ordinary messages.
     pub(super) fn buttons(self, swapped: impl Fn() -> bool) -> impl Iterator<Item = (Button, bool)> {
-        (0..2 * BUTTONS.len()).filter(move |bit| self.buttons & (1 << bit) != 0).map(move |bit| {
-            let index = bit / 2;
-            (
-                BUTTONS[if index < 2 && self.from_device && swapped() { 1 - index } else { index }],
-                bit % 2 == 0,
-            )
+        (0..2 * BUTTONS.len()).filter(move |bit| self.buttons & (1 << bit) != 0).filter_map(move |bit| {
+            let index = match bit / 2 {
+                side @ (0 | 1) if swapped() => self.from_device.then_some(1 - side)?,
+                index => index,
+            };
+            Some((BUTTONS[index], bit % 2 == 0))
         })
     }
 }
@@ -82,6 +83,10 @@ impl Odometer {
     ) -> Option<Vector> {
         let mut delta = Vector { x: report.x.into(), y: report.y.into() };
         if report.flags & MOVE_ABSOLUTE != 0 {
+            // Some drivers report a click with no position.
+            if delta == Vector::default() {
+                return None;
+            }
             let size = screen(report.flags & VIRTUAL_DESKTOP != 0);
             let position =
                 Vector { x: delta.x / ABSOLUTE_RANGE * size.x, y: delta.y / ABSOLUTE_RANGE * size.y };
@@ -126,14 +131,15 @@ mod tests {
     }
 
     #[test]
-    fn swapped_buttons_apply_to_mice_but_not_to_touchpads() {
+    fn swapped_buttons_are_taken_only_from_a_mouse() {
         let mouse = Report { buttons: 0b10_0000_0001, ..MOVE };
         assert_eq!(
             mouse.buttons(|| true).collect::<Vec<_>>(),
             [(Button::Right, true), (Button::Forward, false)]
         );
         let touchpad = Report { from_device: false, ..mouse };
-        assert_eq!(touchpad.buttons(|| true).next(), Some((Button::Left, true)));
+        assert_eq!(touchpad.buttons(|| true).next(), Some((Button::Forward, false)));
+        assert_eq!(touchpad.buttons(|| false).next(), Some((Button::Left, true)));
     }
 
     #[test]
@@ -145,8 +151,8 @@ mod tests {
             odometer.motion(time, report, |_| Vector { x: 1000.0, y: 800.0 }).map(|delta| delta.x.round())
         };
         assert_eq!(
-            [pen(0, 30_000), pen(5, 30_655), pen(900, 60_000), pen(905, 59_345)],
-            [None, Some(10.0), None, Some(-10.0)]
+            [pen(0, 30_000), pen(2, 0), pen(5, 30_655), pen(900, 60_000), pen(905, 59_345)],
+            [None, None, Some(10.0), None, Some(-10.0)]
         );
     }
 }

@@ -75,14 +75,14 @@ impl Pane {
 
     pub(super) fn on_setting_change(&self, message: Message) {
         if message.wparam == SPI_SETWORKAREA as usize {
-            self.link.report_monitors(&monitor::all(), true);
+            self.link.report_monitors(&monitor::without_modes(), true);
         } else {
             self.set_theme(self.shell.theme.get());
         }
     }
 
     pub(super) fn on_display_change(&self) {
-        self.link.report_monitors(&monitor::all(), true);
+        self.link.report_monitors(&monitor::without_modes(), true);
         self.fill_monitor();
         self.report_monitor(true);
     }

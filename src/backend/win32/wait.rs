@@ -14,6 +14,9 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use super::last_error;
 use crate::{Result, Time};
 
+/// `QS_INPUT` as it has been since Windows 8, with `QS_TOUCH` and `QS_POINTER`.
+pub(crate) const ANY_INPUT: u32 = QS_INPUT | 0x0800 | 0x1000;
+
 pub(crate) fn own(handle: HANDLE, action: &'static str) -> Result<OwnedHandle> {
     if handle.is_null() {
         return Err(last_error(action));

@@ -119,7 +119,11 @@ impl EventThread {
             Wish::Icon(icon) => pane.set_icon(icon.as_ref()),
             Wish::Attention => pane.request_attention(),
             Wish::Theme(theme) => pane.set_theme(theme),
-            Wish::Fullscreen(fullscreen) => pane.set_fullscreen(fullscreen),
+            Wish::Fullscreen(None) => pane.leave_fullscreen(),
+            Wish::Fullscreen(Some(fullscreen)) => {
+                self.cancel_modal(pane);
+                pane.enter_fullscreen(fullscreen);
+            }
             Wish::KeepAwake(keep_awake) => self.set_keep_awake(pane, keep_awake),
             Wish::Drag(edge) => pane.begin_drag(edge),
             // A click on a title region arrives as one on the frame, and opens the menu there.

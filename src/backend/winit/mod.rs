@@ -58,7 +58,7 @@ impl Backend for Connection {
         self.system.supports(capability)
     }
 
-    fn ring(&self, _away: bool) {
+    fn ring(&self, _link: &Link, _away: bool) {
         self.send(Message::Ring);
     }
 

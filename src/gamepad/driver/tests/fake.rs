@@ -165,7 +165,7 @@ impl Backend for Bare {
         false
     }
 
-    fn ring(&self, _away: bool) {}
+    fn ring(&self, _link: &Link, _away: bool) {}
 
     fn enter(&self, _link: &Link, visit: &mut dyn FnMut(&dyn Platform)) {
         visit(self);
