@@ -5,7 +5,7 @@
 //! [`walk`] knows of neither, and ends in exactly the same place.
 
 #[expect(dead_code, reason = "the demo draws more kinds of shape")]
-#[path = "demo/canvas.rs"]
+#[path = "common/canvas.rs"]
 mod canvas;
 #[path = "common/colonnade.rs"]
 mod colonnade;

@@ -3,6 +3,7 @@
 //! `--naive` draws the same picture from a single-threaded Win32 loop, which freezes in each of those.
 //! `--log-frames` prints the time of every frame on the way out.
 
+#[path = "../common/canvas.rs"]
 mod canvas;
 #[path = "../common/mod.rs"]
 mod common;

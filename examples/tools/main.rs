@@ -3,7 +3,7 @@
 //! The menu bar is muda's, on Windows; its shortcuts work everywhere. The dialogs are rfd's, which on Linux
 //! needs a desktop portal or zenity. None of them stops the scene. `--log-frames` prints each frame.
 
-#[path = "../demo/canvas.rs"]
+#[path = "../common/canvas.rs"]
 #[expect(dead_code, reason = "the demo uses the rest")]
 mod canvas;
 mod command;

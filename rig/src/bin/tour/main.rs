@@ -3,9 +3,9 @@
 //! `tour measure PLOT.png` compares the naive loop with freewheel's. `tour pose` prints where the demo's
 //! window is once it looks its best, and holds still for a screenshot.
 
-// The demo's own drawing code, so that the plot matches it and needs no further library.
+// The examples' drawing code, so that the plot matches the demo and needs no further library.
 #[cfg(windows)]
-#[path = "../../../../examples/demo/canvas.rs"]
+#[path = "../../../../examples/common/canvas.rs"]
 #[expect(dead_code, reason = "the plot needs only some of the shapes")]
 mod canvas;
 #[cfg(windows)]
