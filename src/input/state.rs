@@ -83,6 +83,7 @@ pub struct Input {
     released: Vec<Control>,
     modifiers: Modifiers,
     pointer: Option<(WindowId, PhysicalPosition<f64>)>,
+    focus: Option<WindowId>,
     wheel: Vector,
     raw_motion: Vector,
     gamepads: Vec<Gamepad>,
@@ -117,6 +118,12 @@ impl Input {
     /// The window that has the pointer, and where in its content the pointer is.
     pub fn pointer(&self) -> Option<(WindowId, PhysicalPosition<f64>)> {
         self.pointer
+    }
+
+    /// The window that has the keyboard focus. Unlike [`Window::is_focused`](crate::Window::is_focused), this
+    /// is never ahead of the frame's events, so a replay gets the same answer.
+    pub fn focus(&self) -> Option<WindowId> {
+        self.focus
     }
 
     /// This frame's scrolling in notches. 100 pixels of a touchpad count as one notch.
@@ -157,6 +164,7 @@ impl Input {
             released: Vec::with_capacity(CONTROLS_RESERVED),
             modifiers: Modifiers::empty(),
             pointer: None,
+            focus: None,
             wheel: Vector::default(),
             raw_motion: Vector::default(),
             gamepads: Vec::new(),
@@ -179,6 +187,8 @@ impl Input {
             EventKind::Key(key) if !key.repeat => self.change(key.code.into(), key.pressed),
             EventKind::Button(button) => self.change(button.button.into(), button.pressed),
             EventKind::ModifiersChanged(modifiers) => self.modifiers = modifiers,
+            EventKind::Focused(true) => self.focus = event.window,
+            EventKind::Focused(false) if self.focus == event.window => self.focus = None,
             EventKind::PointerMoved(position) => self.pointer = event.window.map(|window| (window, position)),
             EventKind::PointerLeft => {
                 self.pointer = self.pointer.filter(|(over, _)| Some(*over) != event.window)

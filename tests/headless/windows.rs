@@ -216,3 +216,18 @@ fn an_app_that_survives_one_end_of_the_session_hears_of_the_next() {
     });
     assert_eq!(heard, [true, false, true]);
 }
+
+#[test]
+fn the_polled_focus_follows_the_frames_events_from_window_to_window() {
+    let (mut app, desktop, window) = start();
+    let input = app.next_frame().unwrap().input();
+    desktop.inject(&window, EventKind::Focused(false));
+    assert_eq!((input.focus(), window.is_focused()), (Some(window.id()), false));
+    assert_eq!(app.next_frame().unwrap().input().focus(), None);
+
+    desktop.inject(&window, EventKind::Focused(true));
+    let palette = app.create_window(WindowOptions::new("palette")).unwrap();
+    assert_eq!(app.next_frame().unwrap().input().focus(), Some(palette.id()));
+    palette.close();
+    assert_eq!(app.next_frame().unwrap().input().focus(), None);
+}
