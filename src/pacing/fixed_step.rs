@@ -23,7 +23,7 @@ const DEFAULT_CATCH_UP: Duration = Duration::from_millis(250);
 /// let drawn = previous + (current - previous) * physics.blend();
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FixedStep {
     step: Duration,
     catch_up: Duration,
