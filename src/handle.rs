@@ -116,7 +116,8 @@ impl Handle {
         self.link().pace()
     }
 
-    /// Changes what decides when frames start. A sleep that is under way follows the new pace.
+    /// Changes what decides when frames start. A sleep that is under way follows the new pace. Setting the
+    /// pace that is in effect changes nothing.
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] for a rate outside [`Pace::RATES`].

@@ -19,6 +19,8 @@ mod recall;
 mod record;
 mod reports;
 mod state;
+#[cfg(all(test, not(loom)))]
+mod tests;
 mod wishes;
 
 pub(crate) use commands::{COMMAND_TURN, Wish};

@@ -1,6 +1,6 @@
 //! What is known and wished of one window, and the policy that joins the two.
 
-use dpi::{PhysicalPosition, PhysicalSize};
+use dpi::{PhysicalPosition, PhysicalSize, Position, Size};
 
 use super::Wish;
 use super::chrome::Chrome;
@@ -94,6 +94,8 @@ pub(super) struct Record {
     /// The app wants text, and the backend has begun to produce it.
     pub(super) text_wanted: bool,
     pub(super) text_flowing: bool,
+    /// The caret area that the backend was last given, and the scale at the time.
+    pub(super) caret: Option<(Position, Size, f64)>,
     pub(super) needs_redraw: bool,
     pub(super) show_when_presented: bool,
     /// The frame that drew last, and when, until the compositor asks for another.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dpi::PhysicalPosition;
+use dpi::{PhysicalPosition, Position, Size};
 
 use super::commands::Command;
 use super::record::Record;
@@ -78,6 +78,15 @@ impl Link {
         self.edit(id, |window| {
             if std::mem::replace(&mut window.text_wanted, on) != on {
                 window.wish(Wish::TextInput(on));
+            }
+        })
+    }
+
+    pub(crate) fn set_caret_area(&self, id: WindowId, position: Position, size: Size) -> Result<()> {
+        self.edit(id, |window| {
+            let caret = Some((position, size, window.latest.scale));
+            if std::mem::replace(&mut window.caret, caret) != caret {
+                window.wish(Wish::Caret(position, size));
             }
         })
     }

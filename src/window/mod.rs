@@ -39,6 +39,9 @@ impl From<WindowId> for u32 {
 /// out soon, also during a drag or a menu; of several wishes of one kind, the last wins. A getter reads
 /// what the event thread last saw, which may be newer than the frame's events.
 ///
+/// The cursor, the grab, raw motion, text input, the caret area and keeping awake may be set in every frame:
+/// only a change reaches the event thread.
+///
 /// Setters fail with [`WindowClosed`](crate::Error::WindowClosed) after [`close`](Self::close), and with
 /// [`Disconnected`](crate::Error::Disconnected) if the event thread has stopped.
 ///
@@ -269,7 +272,7 @@ impl Window {
     pub fn set_caret_area(&self, position: impl Into<Position>, size: impl Into<Size>) -> Result<()> {
         let (position, size) = (position.into(), size.into());
         check_area(position, size)?;
-        self.wish(Wish::Caret(position, size))
+        self.link().set_caret_area(self.id(), position, size)
     }
 
     /// Sets how the cursor looks over the content: an icon, an image or [`Cursor::Hidden`].

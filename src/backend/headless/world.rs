@@ -47,6 +47,8 @@ pub struct HeadlessWindow {
     pub text_input: bool,
     /// Whether text input may use the IME.
     pub ime_allowed: bool,
+    /// The caret area, once one has been set.
+    pub caret_area: Option<(PhysicalPosition<f64>, PhysicalSize<f64>)>,
     /// Whether it lets the pointer through.
     pub click_through: bool,
     /// Whether it keeps the screen awake.
@@ -282,6 +284,7 @@ impl Platform for Visit<'_> {
             grab: Grab::Free,
             text_input: false,
             ime_allowed: true,
+            caret_area: None,
             click_through: false,
             keeps_awake: false,
             restored_size: None,
@@ -322,6 +325,11 @@ impl Platform for Visit<'_> {
             Wish::Warp(position) => self.link.report(id, EventKind::PointerMoved(position)),
             Wish::TextInput(on) => _ = self.edit(id, |window| window.text_input = on),
             Wish::ImeAllowed(allowed) => _ = self.edit(id, |window| window.ime_allowed = allowed),
+            Wish::Caret(position, size) => {
+                let scale = self.link.window_state(id).scale;
+                let area = (position.to_physical(scale), size.to_physical(scale));
+                self.edit(id, |window| window.caret_area = Some(area));
+            }
             // These show only to a user.
             _ => {}
         }
