@@ -88,7 +88,7 @@ impl<'app> Frame<'app> {
     ///
     /// `None` while the window is minimised, hidden, closed or without area, and for a window of another
     /// app. On Wayland also until the compositor has used the last frame, which it never does for a
-    /// window that cannot be seen.
+    /// window that cannot be seen. Once it has, a window that was refused [needs a redraw](Self::needs_redraw).
     pub fn drawable(&self, window: &Window) -> Option<Drawable> {
         if !self.handle.owns(window) {
             return None;

@@ -271,7 +271,12 @@ impl Link {
             let window = state.windows.get_mut(&id)?;
             let WindowState { hidden, closed, .. } = window.latest;
             let surface = Surface { frame, state: WindowState { hidden, closed, ..window.delivered } };
-            if !surface.state.is_showing() || window.throttled.is_some_and(|(other, _)| other != frame) {
+            if !surface.state.is_showing() {
+                return None;
+            }
+            if window.throttled.is_some_and(|(other, _)| other != frame) {
+                // An app that draws on demand would otherwise go to sleep with its picture out of date.
+                state.edit(id, |window| window.needs_redraw = true);
                 return None;
             }
             window.drawables += 1;

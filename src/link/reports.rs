@@ -54,7 +54,7 @@ impl Link {
     }
 
     /// The compositor wants another frame of this window.
-    #[cfg_attr(windows, expect(dead_code, reason = "only Wayland has frame callbacks"))]
+    #[cfg_attr(windows, allow(dead_code, reason = "only Wayland has frame callbacks"))]
     pub(crate) fn report_frame_callback(&self, id: WindowId) {
         self.update(|state| state.edit(id, |window| window.throttled = None));
     }
