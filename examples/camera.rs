@@ -14,9 +14,7 @@ mod common;
 use std::f64::consts::FRAC_PI_2;
 use std::time::Duration;
 
-use freewheel::{
-    App, Button, Code, Drawable, FixedStep, GamepadButton, Grab, Input, Rumble, Side, Window, WindowOptions,
-};
+use freewheel::{App, Button, Code, FixedStep, GamepadButton, Grab, Input, Rumble, Side, WindowOptions};
 
 use colonnade::{Colonnade, View};
 use common::{Pixels, Result};
@@ -33,15 +31,15 @@ fn main() -> Result {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let mut player = Player::default();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        [] => freewheel::run(|mut app| play(&mut app, &mut player))?,
+        [] => freewheel::run(|mut app| walk(&mut app, &mut player))?,
         #[cfg(feature = "replay")]
         ["--record", file] => freewheel::run(|mut app| -> Result {
             app.record(file)?;
-            play(&mut app, &mut player)?;
+            walk(&mut app, &mut player)?;
             Ok(app.finish_recording()?)
         })?,
         #[cfg(feature = "replay")]
-        ["--replay", file] => replay(file, &mut player)?,
+        ["--replay", file] => freewheel::run(|mut app| replay(&mut app, file, &mut player))?,
         _ => {
             return Err(
                 "usage: camera [--record FILE | --replay FILE], both with the feature `replay`".into()
@@ -52,27 +50,17 @@ fn main() -> Result {
     Ok(())
 }
 
-fn play(app: &mut App, player: &mut Player) -> Result {
+fn walk(app: &mut App, player: &mut Player) -> Result {
     #[cfg(feature = "gamepad")]
     app.enable_gamepads()?;
     let window = app.create_window(WindowOptions::new("freewheel camera"))?;
     let (mut pixels, mut scene) = (Pixels::new(&window)?, Colonnade::default());
-    walk(app, &window, player, |drawable, view, _| scene.present(&mut pixels, drawable, view).map(|()| true))
-}
-
-/// The game. `show` draws the view of a frame that starts at the given time, and says whether to go on.
-fn walk(
-    app: &mut App,
-    window: &Window,
-    player: &mut Player,
-    mut show: impl FnMut(Drawable, View, Duration) -> Result<bool>,
-) -> Result {
     let mut physics = FixedStep::new(100.0)?;
     let (mut before, mut locked) = (player.feet, false);
     loop {
         let frame = app.next_frame()?;
         let input = frame.input();
-        if frame.close_requested(window) {
+        if frame.close_requested(&window) {
             return Ok(());
         }
         if input.pressed(Button::Left) || input.pressed(Code::Escape) {
@@ -91,7 +79,7 @@ fn walk(
                 frame.handle().rumble(pad.id(), Rumble::new(0.6, 0.2), Duration::from_millis(90))?;
             }
         }
-        if let Some(drawable) = frame.drawable(window) {
+        if let Some(drawable) = frame.drawable(&window) {
             let mut eye =
                 [0, 1, 2].map(|axis| before[axis] + (player.feet[axis] - before[axis]) * physics.blend());
             eye[1] += EYE_HEIGHT;
@@ -101,9 +89,7 @@ fn walk(
                 "Click to look around"
             };
             let view = View { eye, yaw: player.yaw, pitch: player.pitch, hint };
-            if !show(drawable, view, frame.time().start.since_start())? {
-                return Ok(());
-            }
+            scene.present(&mut pixels, drawable, view)?;
         }
     }
 }
@@ -139,34 +125,12 @@ impl Player {
     }
 }
 
-/// The replay has no display, so a second app shows it at its own speed. With no desktop it only runs.
 #[cfg(feature = "replay")]
-fn replay(file: &str, player: &mut Player) -> Result {
-    use freewheel::Error::{NoDisplay, ReplayCutOff, ReplayEnded};
+fn replay(app: &mut App, file: &str, player: &mut Player) -> Result {
+    use freewheel::Error::{ReplayCutOff, ReplayEnded};
 
-    let (mut game, _) = freewheel::Headless::replay(file)?;
-    let unseen = game.create_window(WindowOptions::new("freewheel camera"))?;
-    let mut outcome = freewheel::run(|mut viewer| {
-        let window = viewer.create_window(WindowOptions::new("freewheel camera: replay"))?;
-        let (mut pixels, mut scene, mut origin) = (Pixels::new(&window)?, Colonnade::default(), None);
-        walk(&mut game, &unseen, player, |_, view, time| {
-            let now = viewer.handle().now();
-            let (began, first) = *origin.get_or_insert((now, time));
-            while viewer.handle().now() - began <= time.saturating_sub(first) {
-                let frame = viewer.next_frame()?;
-                if frame.close_requested(&window) {
-                    return Ok(false);
-                }
-                if let Some(drawable) = frame.drawable(&window) {
-                    scene.present(&mut pixels, drawable, View { hint: "Replay", ..view })?;
-                }
-            }
-            Ok(true)
-        })
-    });
-    if outcome.as_ref().is_err_and(|error| matches!(error.downcast_ref(), Some(NoDisplay(_)))) {
-        outcome = walk(&mut game, &unseen, player, |_, _, _| Ok(true));
-    }
+    app.replay(file)?;
+    let outcome = walk(app, player);
     match outcome.as_ref().map_err(|error| error.downcast_ref()) {
         Err(Some(end @ (ReplayEnded { .. } | ReplayCutOff { .. }))) => eprintln!("{end}"),
         _ => return outcome,

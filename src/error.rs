@@ -62,10 +62,10 @@ pub enum Error {
     /// A headless app began a wait that nothing was going to end.
     #[error("the headless app is waiting on demand, but no input, wake or redraw is scheduled")]
     EndlessWait,
-    /// A replay has played its whole recording.
+    /// A replay has played its whole recording, or its viewer has closed the window.
     #[error("the replay has ended after {frames} frames")]
     ReplayEnded {
-        /// How many frames it had.
+        /// How many frames it played.
         frames: u64,
     },
     /// A replay has played all that was written before the recorded program crashed or its disk failed.

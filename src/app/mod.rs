@@ -14,6 +14,8 @@ use swap_chain::SwapChain;
 
 use crate::handle::Lease;
 use crate::link::{Awaited, Link};
+#[cfg(feature = "replay")]
+use crate::replay::Tape;
 use crate::{Error, Event, Frame, FrameTime, Handle, Input, Result, Stats, Window, WindowOptions, backend};
 
 /// How long a program's end waits for its windows to go. It takes milliseconds unless a closure hangs.
@@ -66,7 +68,7 @@ pub struct App {
     /// The sleep for the coming frame is over.
     waited: bool,
     #[cfg(feature = "replay")]
-    pub(crate) tape: crate::replay::Tape,
+    pub(crate) tape: Tape,
     // The order matters: the farewell waits for the thread that dropping the handle stops.
     handle: Handle,
     _farewell: Farewell,
@@ -131,8 +133,11 @@ impl App {
 
     fn sleep(&mut self, kick_ahead: bool) -> Result<()> {
         #[cfg(feature = "replay")]
-        if self.tape.is_playing() {
-            return Ok(());
+        match self.tape {
+            Tape::Rerun(_) => return Ok(()),
+            // The tape keeps the time, but the renderer is real.
+            Tape::Screening(_) => return self.schedule.await_renderer(self.handle.link(), &mut self.stats),
+            _ => {}
         }
         if !self.waited {
             let fetch = kick_ahead.then_some(&mut self.fetch);

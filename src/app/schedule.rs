@@ -120,7 +120,7 @@ impl Schedule {
         self.pacer.woke(plan, now);
     }
 
-    fn await_renderer(&mut self, link: &Link, stats: &mut Stats) -> Result<()> {
+    pub(super) fn await_renderer(&mut self, link: &Link, stats: &mut Stats) -> Result<()> {
         if !link.wait(Awaited::Room, Some(link.now() + RENDERER_TIMEOUT))? {
             link.abandon_oldest_frame();
             stats.renderer_timeouts += 1;

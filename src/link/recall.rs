@@ -4,13 +4,23 @@ use std::collections::BTreeMap;
 
 use super::record::Record;
 use super::{Link, WindowState};
-use crate::{Event, EventKind, WindowId};
+use crate::{Event, EventKind, Grab, WindowId};
 
 /// The windows as the events so far describe them, whatever the headless desktop made of the app's wishes.
 #[derive(Default)]
 pub(crate) struct Recalled(BTreeMap<WindowId, Record>);
 
 impl Link {
+    /// Gives the user their pointer back, for good.
+    pub(crate) fn begin_spectating(&self) {
+        self.update(|state| {
+            state.spectating = true;
+            for id in Vec::from_iter(state.windows.keys().copied()) {
+                state.edit(id, |window| (window.pointer.grab, window.pointer.warp) = (Grab::Free, None));
+            }
+        });
+    }
+
     pub(crate) fn recall(&self, recalled: &mut Recalled, events: &[Event]) {
         for event in events {
             match (&event.kind, event.window) {

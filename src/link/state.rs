@@ -20,6 +20,9 @@ pub(crate) enum Awaited {
     NewPace,
     /// A reason to run a frame on demand, or to think again about when.
     Work,
+    /// The first of those alone.
+    #[cfg(feature = "replay")]
+    Events,
     /// The answer to the kick, or news that none will come soon.
     Answer,
     /// Fewer frames in flight than the limit.
@@ -54,6 +57,8 @@ pub(super) struct State {
     pub(super) monitors: Option<Vec<Monitor>>,
     pub(super) session: Session,
     pub(super) session_announced: Option<Time>,
+    /// The user is only watching a replay, so the app may not take their pointer.
+    pub(super) spectating: bool,
     /// A panic in user code on the event thread, to be reported once.
     pub(super) panic: Option<Error>,
     pub(super) failure: Option<Error>,
@@ -79,6 +84,7 @@ impl State {
             monitors: None,
             session: Session::default(),
             session_announced: None,
+            spectating: false,
             panic: None,
             failure: None,
         }
@@ -90,6 +96,8 @@ impl State {
                 Awaited::Interruption => self.frames.hurry || self.frames.pace_changed,
                 Awaited::NewPace => self.frames.pace_changed,
                 Awaited::Work => self.has_work() || self.frames.pace_changed || self.frames.alarms_changed,
+                #[cfg(feature = "replay")]
+                Awaited::Events => self.has_work(),
                 Awaited::Answer => self.kick.is_answered() || self.away > 0,
                 Awaited::Room => self.frames.has_room(),
                 Awaited::Compositor => self.pace_window().is_none_or(|window| window.throttled.is_none()),

@@ -96,7 +96,7 @@ impl Link {
     }
 
     pub(crate) fn set_grab(&self, id: WindowId, grab: Grab) -> Result<()> {
-        self.edit(id, |window| window.pointer.grab = grab)
+        self.take_pointer(id, |window| window.pointer.grab = grab)
     }
 
     pub(crate) fn set_raw_motion(&self, id: WindowId, raw_motion: RawMotion) -> Result<()> {
@@ -104,7 +104,13 @@ impl Link {
     }
 
     pub(crate) fn warp_cursor(&self, id: WindowId, position: PhysicalPosition<f64>) -> Result<()> {
-        self.edit(id, |window| window.pointer.warp = Some(position))
+        self.take_pointer(id, |window| window.pointer.warp = Some(position))
+    }
+
+    fn take_pointer(&self, id: WindowId, change: impl FnOnce(&mut Record)) -> Result<()> {
+        self.update(
+            |state| if state.spectating { state.edit_open(id, |_| ()) } else { state.edit_open(id, change) },
+        )
     }
 
     pub(crate) fn set_keep_awake(&self, id: WindowId, keep_awake: bool) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Recording a run, and playing it again with no display.
+//! Recording a run, and playing it again.
 //!
 //! The tape sits where a frame is made: it sees the times and events that the app is about to see, and
 //! each answer to a request for a drawable. All else that a frame holds follows from those.
@@ -7,6 +7,8 @@ mod format;
 mod lines;
 mod player;
 mod recorder;
+mod rerun;
+mod screening;
 
 use std::fmt;
 use std::fs::File;
@@ -17,6 +19,8 @@ use std::sync::Mutex;
 use lines::Lines;
 use player::Player;
 use recorder::Recorder;
+use rerun::Rerun;
+use screening::Screening;
 
 use crate::error::require;
 use crate::link::{Link, Surface};
@@ -30,25 +34,30 @@ pub(crate) enum Tape {
     Blank,
     Off,
     Recording(Recorder),
-    Playing(Box<Mutex<Player>>),
+    Rerun(Box<Mutex<Rerun>>),
+    Screening(Box<Mutex<Screening>>),
 }
 
 impl Tape {
-    pub(crate) fn is_playing(&self) -> bool {
-        matches!(self, Self::Playing(_))
+    fn is_playing(&self) -> bool {
+        matches!(self, Self::Rerun(_) | Self::Screening(_))
     }
 
     /// The next frame, if it comes from the tape.
     pub(crate) fn play(&mut self, link: &Link, events: &mut Vec<Event>) -> Result<Option<FrameTime>> {
-        let Self::Playing(player) = self else { return Ok(None) };
-        player.get_mut().unpoisoned().frame(link, events).map(Some)
+        match self {
+            Self::Rerun(rerun) => rerun.get_mut().unpoisoned().frame(link, events),
+            Self::Screening(show) => show.get_mut().unpoisoned().frame(link, events),
+            _ => return Ok(None),
+        }
+        .map(Some)
     }
 
     pub(crate) fn record(&mut self, time: FrameTime, events: &[Event]) {
         match self {
             Self::Blank => *self = Self::Off,
             Self::Recording(recorder) => recorder.frame(time, events),
-            Self::Off | Self::Playing(_) => {}
+            Self::Off | Self::Rerun(_) | Self::Screening(_) => {}
         }
     }
 
@@ -60,14 +69,14 @@ impl Tape {
         live: impl FnOnce() -> Option<Surface>,
     ) -> Option<Surface> {
         match self {
-            Self::Blank | Self::Off => live(),
+            Self::Blank | Self::Off | Self::Screening(_) => live(),
             Self::Recording(recorder) => {
                 let surface = live();
                 recorder.drawable(id, surface);
                 surface
             }
-            Self::Playing(player) => {
-                let recorded = player.lock().unpoisoned().drawable(id, frame);
+            Self::Rerun(rerun) => {
+                let recorded = rerun.lock().unpoisoned().player.drawable(id, frame);
                 recorded.unwrap_or_else(live)
             }
         }
@@ -87,8 +96,8 @@ impl fmt::Debug for Tape {
 }
 
 impl App {
-    /// Records every frame of this run into a file, replacing any that is there, for [`Headless::replay`].
-    /// The file holds all that the player types into the app.
+    /// Records every frame of this run into a file, replacing any that is there, for [`replay`](Self::replay)
+    /// or [`Headless::replay`]. The file holds all that the player types into the app.
     ///
     /// No frame waits for the disk. If writing fails, the app runs on unrecorded:
     /// [`is_recording`](Self::is_recording) turns false, the cause is logged, and
@@ -126,6 +135,32 @@ impl App {
             _ => Ok(()),
         }
     }
+
+    /// Shows a [recorded](Self::record) run in this app's windows, at the speed at which it was made. Each
+    /// frame has the recorded times, events and input. Its drawables and the windows' getters are those of
+    /// the real windows, and so need not agree with the events.
+    ///
+    /// The viewer's input is ignored and their pointer is never grabbed. A gap between two frames lasts at
+    /// most a second. The replay ends as [`Headless::replay`] does, or with [`Error::ReplayEnded`] when the
+    /// viewer closes a window.
+    ///
+    /// # Errors
+    /// As [`Headless::replay`], and [`Error::InvalidArgument`] after the first frame, or in a run that is
+    /// already being recorded or replayed.
+    pub fn replay(&mut self, path: impl AsRef<Path>) -> Result<()> {
+        self.replay_from(open(path.as_ref())?)
+    }
+
+    /// Like [`replay`](Self::replay), from any reader.
+    pub fn replay_from(&mut self, source: impl Read + Send + 'static) -> Result<()> {
+        require!(
+            matches!(self.tape, Tape::Blank),
+            "a replay must start before the first frame, in a run that is neither recorded nor replayed"
+        );
+        self.tape = Tape::Screening(Box::new(Mutex::new(Screening::new(player(source)?))));
+        self.handle().link().begin_spectating();
+        Ok(())
+    }
 }
 
 impl Headless {
@@ -151,17 +186,24 @@ impl Headless {
     /// [`Error::Os`] if the file cannot be read, and [`Error::BadRecording`] if it is no recording or has a
     /// newer format.
     pub fn replay(path: impl AsRef<Path>) -> Result<(App, Self)> {
-        let path = path.as_ref();
-        Self::replay_from(File::open(path).map_err(|cause| file_error("open the recording", path, cause))?)
+        Self::replay_from(open(path.as_ref())?)
     }
 
     /// Like [`replay`](Self::replay), from any reader.
     pub fn replay_from(source: impl Read + Send + 'static) -> Result<(App, Self)> {
-        let lines = Lines::open(Box::new(BufReader::new(source)))?;
+        let player = player(source)?;
         let (mut app, desktop) = Self::start()?;
-        app.tape = Tape::Playing(Box::new(Mutex::new(Player::new(lines, desktop.clone()))));
+        app.tape = Tape::Rerun(Box::new(Mutex::new(Rerun::new(player, desktop.clone()))));
         Ok((app, desktop))
     }
+}
+
+fn open(path: &Path) -> Result<File> {
+    File::open(path).map_err(|cause| file_error("open the recording", path, cause))
+}
+
+fn player(source: impl Read + Send + 'static) -> Result<Player> {
+    Lines::open(Box::new(BufReader::new(source))).map(Player::new)
 }
 
 fn file_error(action: &'static str, path: &Path, cause: io::Error) -> Error {

@@ -1,21 +1,18 @@
-//! Plays a recording, one frame at a time.
+//! Reads a recording, one frame at a time.
 //!
 //! Recorded events have been through the input policy and recorded times through the pacer, so both go to
-//! the frame as they are. The headless desktop still carries out the app's wishes, but its own events are
-//! dropped: the recording holds what the real desktop answered.
+//! the frame as they are.
 
 use std::collections::VecDeque;
 use std::mem;
 
 use super::format::{Canvas, Line, MAX_FRAME};
 use super::lines::{Lines, Next, describe};
-use crate::link::{Link, Recalled, Surface};
-use crate::{Error, Event, FrameTime, Headless, Result, WindowId};
+use crate::link::Surface;
+use crate::{Error, Event, FrameTime, Result, WindowId};
 
 pub(crate) struct Player {
     lines: Lines,
-    desktop: Headless,
-    recalled: Recalled,
     frames: u64,
     /// The line that showed the current frame to be over.
     ahead: Option<Result<Line<'static>>>,
@@ -26,22 +23,24 @@ pub(crate) struct Player {
 }
 
 impl Player {
-    pub(super) fn new(lines: Lines, desktop: Headless) -> Self {
-        let (recalled, drawables) = (Recalled::default(), VecDeque::new());
-        Self { lines, desktop, recalled, frames: 0, ahead: None, drawables, length: 0 }
+    pub(super) fn new(lines: Lines) -> Self {
+        Self { lines, frames: 0, ahead: None, drawables: VecDeque::new(), length: 0 }
     }
 
     /// Puts the next frame's events into `events`. Once the file has ended or failed, it stays so.
-    pub(super) fn frame(&mut self, link: &Link, events: &mut Vec<Event>) -> Result<FrameTime> {
-        link.backend.before_frame(link);
-        link.take(events)?;
+    pub(super) fn frame(&mut self, events: &mut Vec<Event>) -> Result<FrameTime> {
         events.clear();
         let time = self.read_frame(events).inspect_err(|error| self.ahead = Some(Err(error.clone())))?;
         self.frames += 1;
         self.read_drawables();
-        self.desktop.advance(time.start - link.now());
-        link.recall(&mut self.recalled, events);
         Ok(time)
+    }
+
+    /// Ends the replay before the frame that was read last.
+    pub(super) fn stop(&mut self) -> Error {
+        let end = Error::ReplayEnded { frames: self.frames - 1 };
+        self.ahead = Some(Err(end.clone()));
+        end
     }
 
     /// The answer that this question got in the recording, if it was asked there.

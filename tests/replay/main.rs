@@ -4,6 +4,7 @@ mod camera;
 mod damage;
 mod desktop;
 mod identical;
+mod watching;
 mod writing;
 
 use std::io::{self, Cursor, Write};
