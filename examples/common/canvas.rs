@@ -4,17 +4,19 @@ use std::collections::HashMap;
 
 use ab_glyph::{Font, FontRef, ScaleFont, point};
 use tiny_skia::{
-    ColorU8, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapMut, PixmapPaint, Rect,
-    Stroke, Transform,
+    BlendMode, Color, ColorU8, FillRule, GradientStop, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap,
+    PixmapMut, PixmapPaint, RadialGradient, Rect, SpreadMode, Stroke, Transform,
 };
 
 pub type Point = (f32, f32);
 
 /// Labels with changing numbers would fill the cache for ever, so it is emptied at this size.
 const MAX_LABELS: usize = 256;
+/// Text from this size on is set in the light face, which is too faint when it is small.
+const MIN_HEADING: f32 = 30.0;
 
 /// A colour, as `0xRRGGBB`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rgb(pub u32);
 
 impl Rgb {
@@ -30,9 +32,14 @@ impl Rgb {
         ColorU8::from_rgba(blue, green, red, alpha)
     }
 
-    fn paint(self, anti_alias: bool) -> Paint<'static> {
-        let (color, mut paint) = (self.swapped(u8::MAX), Paint { anti_alias, ..Paint::default() });
-        paint.set_color_rgba8(color.red(), color.green(), color.blue(), color.alpha());
+    fn with_opacity(self, opacity: f32) -> Color {
+        let color = self.swapped((opacity * 255.0) as u8);
+        Color::from_rgba8(color.red(), color.green(), color.blue(), color.alpha())
+    }
+
+    fn paint(self, opacity: f32, anti_alias: bool) -> Paint<'static> {
+        let mut paint = Paint { anti_alias, ..Paint::default() };
+        paint.set_color(self.with_opacity(opacity));
         paint
     }
 }
@@ -44,22 +51,39 @@ pub mod align {
     pub const RIGHT: f32 = 1.0;
 }
 
-/// Labels that were drawn before, by text, size in pixels and colour.
+/// Labels that were drawn before, by text, size in pixels, whether they are headings, and colour.
 #[derive(Default)]
-pub struct Labels(HashMap<(String, u32, Rgb), Option<Pixmap>>);
+pub struct Labels(HashMap<(String, u32, bool, Rgb), Option<Pixmap>>);
 
 pub struct Canvas<'a> {
     pixmap: PixmapMut<'a>,
     labels: &'a mut Labels,
     /// Pixels per unit of every coordinate and size.
     pub scale: f32,
+    /// The pixel at which both coordinates are zero.
+    pub origin: Point,
+    opacity: f32,
 }
 
 impl<'a> Canvas<'a> {
     pub fn new(pixels: &'a mut [u32], width: u32, scale: f32, labels: &'a mut Labels) -> Self {
         let height = pixels.len() as u32 / width;
         let pixmap = PixmapMut::from_bytes(bytemuck::cast_slice_mut(pixels), width, height);
-        Self { pixmap: pixmap.expect("the buffer is not empty"), labels, scale }
+        Self {
+            pixmap: pixmap.expect("the buffer is not empty"),
+            labels,
+            scale,
+            origin: (0.0, 0.0),
+            opacity: 1.0,
+        }
+    }
+
+    /// Lets the background show through whatever `draw` draws.
+    pub fn faded(&mut self, opacity: f32, draw: impl FnOnce(&mut Self)) {
+        let before = self.opacity;
+        self.opacity *= opacity.clamp(0.0, 1.0);
+        draw(self);
+        self.opacity = before;
     }
 
     pub fn size(&self) -> Point {
@@ -67,16 +91,29 @@ impl<'a> Canvas<'a> {
     }
 
     /// Fills a rectangle of whole pixels, which is the fastest thing to draw.
-    pub fn rect(&mut self, (left, top): Point, (right, bottom): Point, color: Rgb) {
-        let [left, top, right, bottom] = [left, top, right, bottom].map(|edge| (edge * self.scale).round());
+    pub fn rect(&mut self, top_left: Point, bottom_right: Point, color: Rgb) {
+        let ((left, top), (right, bottom)) = (self.pixel(top_left), self.pixel(bottom_right));
+        let [left, top, right, bottom] = [left, top, right, bottom].map(f32::round);
         if let Some(rect) = Rect::from_ltrb(left, top, right, bottom).filter(|_| left < right && top < bottom)
         {
-            self.pixmap.fill_rect(rect, &color.paint(false), Transform::identity(), None);
+            self.pixmap.fill_rect(rect, &color.paint(self.opacity, false), Transform::identity(), None);
         }
     }
 
     pub fn disc(&mut self, (x, y): Point, radius: f32, color: Rgb) {
         self.fill(PathBuilder::from_circle(x, y, radius), color);
+    }
+
+    /// Adds light, which is brightest at the centre and gone at `radius`.
+    pub fn glow(&mut self, centre: Point, radius: f32, color: Rgb) {
+        let stops = [(0.0, 1.0), (0.25, 0.5), (0.5, 0.19), (0.75, 0.05), (1.0, 0.0)]
+            .map(|(at, light)| GradientStop::new(at, color.with_opacity(light * self.opacity)));
+        let (middle, unmoved) = (centre.into(), Transform::identity());
+        let light = RadialGradient::new(middle, 0.0, middle, radius, stops.into(), SpreadMode::Pad, unmoved);
+        if let (Some(shader), Some(disc)) = (light, PathBuilder::from_circle(centre.0, centre.1, radius)) {
+            let paint = Paint { shader, blend_mode: BlendMode::Plus, anti_alias: false, ..Paint::default() };
+            self.pixmap.fill_path(&disc, &paint, FillRule::Winding, self.transform(), None);
+        }
     }
 
     pub fn polygon(&mut self, corners: impl IntoIterator<Item = Point>, color: Rgb) {
@@ -88,25 +125,25 @@ impl<'a> Canvas<'a> {
         let stroke =
             Stroke { width, line_cap: LineCap::Round, line_join: LineJoin::Round, ..Stroke::default() };
         if let Some(path) = path_through(points) {
-            self.pixmap.stroke_path(&path, &color.paint(true), &stroke, self.transform(), None);
+            self.pixmap.stroke_path(&path, &color.paint(self.opacity, true), &stroke, self.transform(), None);
         }
     }
 
     /// Draws one line of text, centred on `y`, and gives its width.
-    pub fn text(&mut self, text: &str, (x, y): Point, align: f32, size: f32, color: Rgb) -> f32 {
+    pub fn text(&mut self, text: &str, at: Point, align: f32, size: f32, color: Rgb) -> f32 {
         if self.labels.0.len() >= MAX_LABELS {
             self.labels.0.clear();
         }
-        let size = (size * self.scale).round();
-        let entry = self.labels.0.entry((text.to_owned(), size as u32, color));
-        let Some(label) = entry.or_insert_with(|| rasterize(text, size, color)) else { return 0.0 };
+        let ((x, y), heading, size) = (self.pixel(at), size >= MIN_HEADING, (size * self.scale).round());
+        let entry = self.labels.0.entry((text.to_owned(), size as u32, heading, color));
+        let Some(label) = entry.or_insert_with(|| rasterize(text, size, heading, color)) else { return 0.0 };
         let width = label.width() as f32;
-        let (left, top) = ((x * self.scale - width * align) as i32, (y * self.scale - size / 2.0) as i32);
+        let (left, top) = ((x - width * align) as i32, (y - size / 2.0) as i32);
         self.pixmap.draw_pixmap(
             left,
             top,
             label.as_ref(),
-            &PixmapPaint::default(),
+            &PixmapPaint { opacity: self.opacity, ..PixmapPaint::default() },
             Transform::identity(),
             None,
         );
@@ -115,12 +152,22 @@ impl<'a> Canvas<'a> {
 
     fn fill(&mut self, path: Option<Path>, color: Rgb) {
         if let Some(path) = path {
-            self.pixmap.fill_path(&path, &color.paint(true), FillRule::Winding, self.transform(), None);
+            self.pixmap.fill_path(
+                &path,
+                &color.paint(self.opacity, true),
+                FillRule::Winding,
+                self.transform(),
+                None,
+            );
         }
     }
 
     fn transform(&self) -> Transform {
-        Transform::from_scale(self.scale, self.scale)
+        Transform::from_scale(self.scale, self.scale).post_translate(self.origin.0, self.origin.1)
+    }
+
+    fn pixel(&self, (x, y): Point) -> Point {
+        (self.origin.0 + x * self.scale, self.origin.1 + y * self.scale)
     }
 }
 
@@ -132,10 +179,8 @@ fn path_through(points: impl IntoIterator<Item = Point>) -> Option<Path> {
     path.finish()
 }
 
-fn rasterize(text: &str, size: f32, color: Rgb) -> Option<Pixmap> {
-    // The light face is too faint when it is small.
-    let face =
-        if size < 30.0 { epaint_default_fonts::HACK_REGULAR } else { epaint_default_fonts::UBUNTU_LIGHT };
+fn rasterize(text: &str, size: f32, heading: bool, color: Rgb) -> Option<Pixmap> {
+    let face = if heading { epaint_default_fonts::UBUNTU_LIGHT } else { epaint_default_fonts::HACK_REGULAR };
     let font = FontRef::try_from_slice(face).ok()?.into_scaled(size);
     let advance = |character| font.h_advance(font.glyph_id(character)).round();
     let (width, height) = (text.chars().map(advance).sum::<f32>() as i32 + 1, size as i32 + 1);

@@ -4,6 +4,7 @@
 //! `--log-frames` prints the time of every frame on the way out.
 
 #[path = "../common/canvas.rs"]
+#[expect(dead_code, reason = "the game uses the rest")]
 mod canvas;
 #[path = "../common/mod.rs"]
 mod common;
