@@ -80,6 +80,8 @@ impl From<(GamepadId, GamepadButton)> for Control {
 pub struct Input {
     held: Vec<Control>,
     pressed: Vec<Control>,
+    /// The presses again, with the modifiers that each had.
+    chords: Vec<(Control, Modifiers)>,
     released: Vec<Control>,
     modifiers: Modifiers,
     pointer: Option<(WindowId, PhysicalPosition<f64>)>,
@@ -100,6 +102,13 @@ impl Input {
         control.into().is_among(&self.pressed)
     }
 
+    /// Whether it went down in this frame while at least these modifiers were in effect, as in Alt+Enter or a
+    /// Shift-click. They may be up again by now.
+    pub fn pressed_with(&self, control: impl Into<Control>, modifiers: Modifiers) -> bool {
+        let control = control.into();
+        self.chords.iter().any(|&(pressed, with)| control.is_among(&[pressed]) && with.contains(modifiers))
+    }
+
     /// Whether it came up in this frame, even if it is down again.
     pub fn released(&self, control: impl Into<Control>) -> bool {
         control.into().is_among(&self.released)
@@ -110,7 +119,8 @@ impl Input {
         &self.held
     }
 
-    /// The modifiers and lock keys in effect.
+    /// The modifiers and lock keys in effect after the frame's last event. A quick shortcut is over by then,
+    /// so ask [`pressed_with`](Self::pressed_with) for those.
     pub fn modifiers(&self) -> Modifiers {
         self.modifiers
     }
@@ -161,6 +171,7 @@ impl Input {
         Self {
             held: Vec::with_capacity(CONTROLS_RESERVED),
             pressed: Vec::with_capacity(CONTROLS_RESERVED),
+            chords: Vec::with_capacity(CONTROLS_RESERVED),
             released: Vec::with_capacity(CONTROLS_RESERVED),
             modifiers: Modifiers::empty(),
             pointer: None,
@@ -174,6 +185,7 @@ impl Input {
     /// Moves on to the frame that holds `events`.
     pub(crate) fn advance(&mut self, events: &[Event]) {
         self.pressed.clear();
+        self.chords.clear();
         self.released.clear();
         self.wheel = Vector::default();
         self.raw_motion = Vector::default();
@@ -210,6 +222,9 @@ impl Input {
         self.held.retain(|held| *held != control);
         let edges = if pressed {
             self.held.push(control);
+            if !self.chords.contains(&(control, self.modifiers)) {
+                self.chords.push((control, self.modifiers));
+            }
             &mut self.pressed
         } else {
             &mut self.released

@@ -1,8 +1,8 @@
 //! Window policy, and the end of the display.
 
 use freewheel::{
-    Capability, Code, Cursor, CursorIcon, CursorImage, Error, EventKind, FixedStep, Grab, Image, Interaction,
-    PhysicalPosition, PhysicalSize, ResizePolicy, SwapChainSizer, WindowOptions,
+    Button, Capability, Code, Cursor, CursorIcon, CursorImage, Error, EventKind, FixedStep, Grab, Image,
+    Interaction, Modifiers, PhysicalPosition, PhysicalSize, ResizePolicy, SwapChainSizer, WindowOptions,
 };
 
 use crate::start;
@@ -230,4 +230,22 @@ fn the_polled_focus_follows_the_frames_events_from_window_to_window() {
     assert_eq!(app.next_frame().unwrap().input().focus(), Some(palette.id()));
     palette.close();
     assert_eq!(app.next_frame().unwrap().input().focus(), None);
+}
+
+#[test]
+fn a_shortcut_that_is_over_within_a_frame_keeps_its_modifiers() {
+    let (mut app, desktop, window) = start();
+    desktop.press(&window, Code::KeyA);
+    desktop.press(&window, Code::AltLeft);
+    desktop.press(&window, Code::Enter);
+    desktop.press(&window, Button::Left);
+    desktop.release(&window, Code::AltLeft);
+    let input = app.next_frame().unwrap().input();
+    assert_eq!(input.modifiers(), Modifiers::empty());
+    assert!(
+        input.pressed_with(Code::Enter, Modifiers::ALT) && input.pressed_with(Button::Left, Modifiers::ALT)
+    );
+    assert!(!input.pressed_with(Code::KeyA, Modifiers::ALT));
+    assert!(!input.pressed_with(Code::Enter, Modifiers::ALT | Modifiers::SHIFT));
+    assert!(!app.next_frame().unwrap().input().pressed_with(Code::Enter, Modifiers::ALT));
 }
