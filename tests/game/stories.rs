@@ -80,9 +80,12 @@ fn the_mouse_aims_from_the_middle_of_a_window_of_any_size_and_the_keys_turn() {
     session.desktop.press(&session.window, Code::ArrowRight);
     session.run(20);
     assert!(session.game.world.shield.now > before + FRAC_PI_2);
-    session.tap(Code::F11);
-    session.run(1);
-    assert!(!session.window.is_fullscreen());
+
+    session.desktop.press(&session.window, Code::AltLeft);
+    session.desktop.press(&session.window, Code::Enter);
+    session.desktop.release(&session.window, Code::AltLeft);
+    session.run(2);
+    assert!(!session.window.is_fullscreen() && session.game.world.can_fire());
 }
 
 #[test]

@@ -51,12 +51,12 @@ impl Controls {
         orders.steering.turn = held(Code::ArrowRight, Code::KeyD) - held(Code::ArrowLeft, Code::KeyA);
 
         let pressed = |key, button: GamepadButton| input.pressed(key) || input.pressed(button);
-        let (enter, alt) = (input.pressed(Code::Enter), input.modifiers().contains(Modifiers::ALT));
-        orders.confirm =
-            pressed(Code::Space, GamepadButton::South) || input.pressed(Button::Left) || (enter && !alt);
+        let alt_enter = input.pressed_with(Code::Enter, Modifiers::ALT);
+        let enter = input.pressed(Code::Enter) && !alt_enter;
+        orders.confirm = pressed(Code::Space, GamepadButton::South) || input.pressed(Button::Left) || enter;
         orders.back = pressed(Code::Escape, GamepadButton::East);
         orders.pause = pressed(Code::KeyP, GamepadButton::Start);
-        orders.toggle_fullscreen = pressed(Code::F11, GamepadButton::Select) || (enter && alt);
+        orders.toggle_fullscreen = pressed(Code::F11, GamepadButton::Select) || alt_enter;
         orders
     }
 }
