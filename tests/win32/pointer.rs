@@ -1,12 +1,12 @@
 //! The kick, floods of motion, the capture and the cursor.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use freewheel::{
-    Button, Code, Cursor, CursorIcon, CursorImage, EventKind, Grab, Image, Pace, PhysicalPosition,
+    Button, Code, Cursor, CursorIcon, CursorImage, Event, EventKind, Grab, Image, Pace, PhysicalPosition,
     PhysicalSize, RawMessage, RawMotion, Vector,
 };
 use freewheel_rig::{self as rig, Desktop, Gesture};
@@ -111,6 +111,27 @@ desktop_tests! {
         assert_eq!(travelled, Vector { x: MOVES.into(), y: -2.0 * f64::from(MOVES) });
         let places = (1..=MOVES / CLICK_EVERY).map(|click| click * CLICK_EVERY);
         assert_eq!(clicks, places.flat_map(|place| [(place, true), (place, false)]).collect::<Vec<_>>());
+    }
+
+    fn clicks_that_pile_up_with_raw_motion_do_not_overtake_the_wheel() {
+        let desktop = Desktop::take();
+        let game = Game::start();
+        lock(&game, &desktop);
+        let skip = game.catch_up(&desktop).0.len();
+        let (release, blocked) = mpsc::channel::<()>();
+        game.window.handle().post_to_event_thread(move || _ = blocked.recv()).unwrap();
+        for _ in 0..5 {
+            desktop.wheel(0, 1);
+            desktop.click(rig::Button::Left);
+        }
+        drop(release);
+        game.until("every click arrives", |log| log.changes().len() == 10);
+        let letter = |event: &Event| match event.kind {
+            EventKind::Wheel { .. } => Some('w'),
+            EventKind::Button(_) => Some('b'),
+            _ => None,
+        };
+        assert_eq!(game.log().0[skip..].iter().filter_map(letter).collect::<String>(), "wbb".repeat(5));
     }
 
     fn with_raw_motion_and_a_free_cursor_only_clicks_on_the_content_count_and_only_once() {

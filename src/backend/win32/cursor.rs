@@ -194,7 +194,7 @@ impl Pane {
         size_of(clip).width > allowed.width || size_of(clip).height > allowed.height
     }
 
-    pub(super) fn is_locked(&self) -> bool {
+    fn is_locked(&self) -> bool {
         self.pointer.grab.get() == Grab::Locked
     }
 

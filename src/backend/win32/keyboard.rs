@@ -202,7 +202,6 @@ impl EventThread {
             return;
         }
         self.release(|down| down.window == pane.id, true);
-        self.raw.forget_buttons();
         pane.report(EventKind::Focused(focused));
         if !focused {
             return;

@@ -4,6 +4,7 @@
 //! [`procedure`] hands each message to the file for its topic, and [`doorbell`] is how other threads
 //! reach it from outside.
 
+mod backlog;
 pub(crate) mod class;
 mod cursor;
 mod decode;

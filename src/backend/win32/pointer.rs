@@ -95,9 +95,9 @@ impl EventThread {
         if pressed || pane.pointer.captured.get() {
             pane.on_pointer_move(message);
         }
-        if !self.raw.has_reported(button, pressed) {
-            pane.report(EventKind::Button(ButtonEvent::new(button, pressed)));
-        }
+        self.raw.around_click(button, pressed, || {
+            pane.report(EventKind::Button(ButtonEvent::new(button, pressed)))
+        });
         pane.set_capture(pressed || (pane.pointer.captured.get() && message.any_button_down()));
         // The messages of the side buttons want `TRUE`.
         (message.id >= WM_XBUTTONDOWN).into()

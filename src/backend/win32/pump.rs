@@ -14,7 +14,6 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use super::last_error;
 use super::thread::EventThread;
 use super::wait::{ANY_INPUT, peek, queued, serve_sent_messages, wait_for};
-use super::window::Pane;
 use crate::{EventKind, Result, Time};
 
 const EVERYTHING: u32 = QS_ALLINPUT | ANY_INPUT;
@@ -58,14 +57,14 @@ impl EventThread {
     /// Dispatches all that was queued when it began, and says how many messages that was. It ends even
     /// if more keep coming.
     fn drain(&self) -> u32 {
-        let bulk = self.raw.bulk_target();
+        let in_bulk = self.raw.can_be_read_in_bulk();
         let (mut count, mut moves_in_a_row) = (0, 0);
-        while let Some(message) = self.retrieve(bulk.as_deref()) {
+        while let Some(message) = self.retrieve(in_bulk) {
             self.dispatch(&message);
             count += 1;
             // Raw reports do not merge, but one that a bulk read has just missed is as new.
             let is_motion = matches!(message.message, WM_MOUSEMOVE | WM_NCMOUSEMOVE)
-                || (message.message == WM_INPUT && bulk.is_some());
+                || (message.message == WM_INPUT && in_bulk);
             moves_in_a_row = if is_motion { moves_in_a_row + 1 } else { 0 };
             // Windows makes these two only when nothing else is queued, and may make them for ever.
             let idle = matches!(message.message, WM_PAINT | WM_TIMER);
@@ -75,21 +74,14 @@ impl EventThread {
                 break;
             }
         }
-        self.raw.forget_overdue_messages();
+        self.raw.flush();
         count
     }
 
-    /// The next message, after reading raw reports in bulk where that cannot take a click past a key.
-    fn retrieve(&self, bulk: Option<&Pane>) -> Option<MSG> {
-        if let Some(locked) = bulk.map(Pane::is_locked) {
-            match queued(QS_KEY | QS_MOUSEBUTTON) {
-                0 | QS_MOUSEBUTTON => self.read_raw_buffer(),
-                // Only raw motion can be ahead of this key, and it may as well follow.
-                QS_KEY if locked => {
-                    return peek(WM_KEYFIRST, WM_KEYLAST, PM_REMOVE).or_else(|| peek(0, 0, PM_REMOVE));
-                }
-                _ => {}
-            }
+    /// The next message, after any raw reports that can be read in bulk.
+    fn retrieve(&self, in_bulk: bool) -> Option<MSG> {
+        if in_bulk {
+            self.read_raw_buffer();
         }
         peek(0, 0, PM_REMOVE)
     }

@@ -1,8 +1,7 @@
 //! Raw mouse input, read in bulk.
 //!
-//! Reading ahead of the message queue would put motion ahead of the clicks among it, so clicks are taken
-//! from the same reports. Their ordinary messages still follow, and are recognised by counting. A click
-//! that has no report, from a touch screen or the one that brings the focus, thus still arrives.
+//! Keys, buttons and wheels all come from their ordinary messages, which keep their order. Reading ahead of
+//! those would put motion before the clicks among it, so what follows a click waits in a [`Backlog`].
 
 use std::cell::{Cell, RefCell};
 use std::ptr::null_mut;
@@ -13,12 +12,13 @@ use windows_sys::Win32::System::Threading::{GetCurrentProcess, IsWow64Process};
 use windows_sys::Win32::UI::Input::*;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
+use super::backlog::Backlog;
 use super::cursor::Claim;
 use super::decode::Message;
-use super::raw_record::{BUTTONS, Odometer, WIDE_HEADER, reports};
+use super::raw_record::{Odometer, WIDE_HEADER, reports};
 use super::thread::EventThread;
 use super::window::Pane;
-use crate::{Button, ButtonEvent, EventKind, Time, Vector, WindowPart};
+use crate::{Button, EventKind, Time, Vector};
 
 const GENERIC_DESKTOP_PAGE: u16 = 1;
 const MOUSE_USAGE: u16 = 2;
@@ -29,9 +29,6 @@ const BUFFER_BYTES: usize = 32 * 1024;
 
 /// Reports carry no time, so a batch is spread evenly since the last one, at most this far apart.
 const SLOWEST_REPORTS: Duration = Duration::from_millis(8);
-
-/// A button's message follows its report at once. One that has not by now went to a hook or a child window.
-const MESSAGE_OVERDUE: Duration = Duration::from_millis(100);
 
 static REGISTRATION: Claim = Claim::new();
 
@@ -45,15 +42,7 @@ pub(super) struct RawMouse {
     buffer: RefCell<Option<Box<Aligned<BUFFER_BYTES>>>>,
     odometer: Cell<Odometer>,
     last_read: Cell<Time>,
-    last_button: Cell<Time>,
-    /// For each button's release and press: how many we reported whose ordinary message has yet to come.
-    ahead: [[Cell<u32>; 2]; BUTTONS.len()],
-    /// The buttons whose press we reported.
-    down: [Cell<bool>; BUTTONS.len()],
-}
-
-fn index_of(button: Button) -> usize {
-    BUTTONS.iter().position(|other| *other == button).unwrap_or_default()
+    backlog: RefCell<Backlog>,
 }
 
 fn metric(index: SYSTEM_METRICS_INDEX) -> i32 {
@@ -83,59 +72,45 @@ impl RawMouse {
         self.target.borrow().clone()
     }
 
-    /// Whether this button message repeats a report. Each report answers for one message.
-    pub(super) fn has_reported(&self, button: Button, pressed: bool) -> bool {
-        let ahead = &self.ahead[index_of(button)][usize::from(pressed)];
-        ahead.replace(ahead.get().saturating_sub(1)) > 0
+    /// Calls `report` for a button's message, between the motion before it and the motion after.
+    pub(super) fn around_click(&self, button: Button, pressed: bool, report: impl FnOnce()) {
+        self.backlog.borrow_mut().reach(button, pressed, self.reporter());
+        report();
+        self.backlog.borrow_mut().advance(self.reporter());
+    }
+
+    /// The messages of the clicks that are left went to the frame, a hook or another window.
+    pub(super) fn flush(&self) {
+        self.backlog.borrow_mut().flush(self.reporter());
+    }
+
+    fn reporter(&self) -> impl Fn(Time, Vector) {
+        let target = self.target();
+        move |time, delta| {
+            target.iter().for_each(|pane| pane.link.report_at(time, pane.id, EventKind::RawMotion(delta)));
+        }
     }
 
     fn deliver(&self, bytes: &[u8], count: usize, header: usize) {
-        let Some(pane) = self.target() else { return };
         let now = Time::now();
         let step = ((now - self.last_read.replace(now)) / count as u32).min(SLOWEST_REPORTS);
-        let mut odometer = self.odometer.get();
+        let (mut odometer, mut backlog) = (self.odometer.get(), self.backlog.borrow_mut());
         for (report, later) in reports(bytes, count, header).zip((0..count as u32).rev()) {
             let time = now - step * later;
-            if let Some(delta) = odometer.motion(time, report, screen_size) {
-                pane.link.report_at(time, pane.id, EventKind::RawMotion(delta));
-            }
-            for (button, pressed) in report.buttons(|| metric(SM_SWAPBUTTON) != 0) {
-                self.deliver_button(&pane, time, button, pressed);
-            }
+            odometer
+                .motion(time, report, screen_size)
+                .into_iter()
+                .for_each(|delta| backlog.push_motion(time, delta));
+            report.buttons().for_each(|(button, pressed)| backlog.push_click(button, pressed));
+            backlog.advance(self.reporter());
         }
         self.odometer.set(odometer);
     }
 
-    fn deliver_button(&self, pane: &Pane, time: Time, button: Button, pressed: bool) {
-        let index = index_of(button);
-        if !pane.is_locked() {
-            // Reports come wherever the cursor is. A press on the frame or another window is not ours.
-            let on_content = |at: &_| pane.link.part_at(pane.id, *at) == WindowPart::Content;
-            match pane.cursor_in_content().filter(on_content) {
-                Some(position) => pane.link.report_at(time, pane.id, EventKind::PointerMoved(position)),
-                None if pressed => return,
-                None => {}
-            }
-        }
-        // A release follows its press by the same road, or it could overtake it.
-        if self.down[index].replace(pressed) || pressed {
-            self.last_button.set(time);
-            self.ahead[index][usize::from(pressed)].update(|ahead| ahead + 1);
-            pane.link.report_at(time, pane.id, EventKind::Button(ButtonEvent::new(button, pressed)));
-        }
-    }
-
-    /// The queue is empty.
-    pub(super) fn forget_overdue_messages(&self) {
-        if Time::now() - self.last_button.get() > MESSAGE_OVERDUE {
-            self.ahead.iter().flatten().for_each(|ahead| ahead.set(0));
-        }
-    }
-
-    /// The window for which reports can be read in bulk. That would also take those of any other device
-    /// that the program has registered with this thread.
-    pub(super) fn bulk_target(&self) -> Option<Rc<Pane>> {
-        let pane = self.target()?;
+    /// A bulk read would also take the reports of any other device that the program has registered with
+    /// this thread.
+    pub(super) fn can_be_read_in_bulk(&self) -> bool {
+        let Some(pane) = self.target() else { return false };
         let mut devices = [RAWINPUTDEVICE::default(); 16];
         let (mut room, size) = (devices.len() as u32, size_of::<RAWINPUTDEVICE>() as u32);
         // SAFETY: there is room for the stated number of devices, of the stated size.
@@ -146,13 +121,7 @@ impl RawMouse {
             (device.usUsagePage, device.usUsage) != (GENERIC_DESKTOP_PAGE, MOUSE_USAGE)
                 && (device.hwndTarget.is_null() || thread_of(device.hwndTarget) == thread_of(pane.hwnd))
         };
-        (!devices.get(..count as usize)?.iter().any(is_rival)).then_some(pane)
-    }
-
-    /// The focus has moved, and with it any messages that were still to come.
-    pub(super) fn forget_buttons(&self) {
-        self.ahead.iter().flatten().for_each(|ahead| ahead.set(0));
-        self.down.iter().for_each(|down| down.set(false));
+        devices.get(..count as usize).is_some_and(|devices| !devices.iter().any(is_rival))
     }
 }
 
@@ -161,9 +130,9 @@ impl EventThread {
         if !on && self.raw.target().is_none_or(|target| target.id != pane.id) {
             return;
         }
+        self.raw.flush();
         self.raw.target.replace(on.then(|| Rc::clone(pane)));
         self.raw.odometer.take();
-        self.raw.down.iter().for_each(|down| down.set(false));
         let (flags, target) = if on { (0, pane.hwnd) } else { (RIDEV_REMOVE, null_mut()) };
         let mouse = RAWINPUTDEVICE {
             usUsagePage: GENERIC_DESKTOP_PAGE,
@@ -209,6 +178,8 @@ impl EventThread {
             GetRawInputData(handle, RID_INPUT, record.0.as_mut_ptr().cast(), &mut room, HEADER as u32)
         };
         if let Some(bytes) = record.0.get(..length as usize) {
+            // The queue keeps its order, so the message of any earlier click has been and gone.
+            self.raw.flush();
             self.raw.deliver(bytes, 1, HEADER);
         }
     }

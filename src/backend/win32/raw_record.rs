@@ -15,8 +15,7 @@ const ABSOLUTE_RANGE: f64 = 65_535.0;
 const LIFTED: Duration = Duration::from_millis(100);
 
 /// In the order of their bits: each has one for down, and the next for up.
-pub(super) const BUTTONS: [Button; 5] =
-    [Button::Left, Button::Right, Button::Middle, Button::Back, Button::Forward];
+const BUTTONS: [Button; 5] = [Button::Left, Button::Right, Button::Middle, Button::Back, Button::Forward];
 
 /// The parts of a `RAWMOUSE` that we use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +24,6 @@ pub(super) struct Report {
     buttons: u16,
     x: i32,
     y: i32,
-    /// Touchpads and injected input have no device.
-    from_device: bool,
 }
 
 fn field<const N: usize>(bytes: &[u8], offset: usize) -> Option<[u8; N]> {
@@ -48,22 +45,15 @@ pub(super) fn reports(mut bytes: &[u8], count: usize, header: usize) -> impl Ite
             buttons: u16::from_ne_bytes(field(record, header + 4)?),
             x: i32::from_ne_bytes(field(record, header + 12)?),
             y: i32::from_ne_bytes(field(record, header + 16)?),
-            from_device: field(record, 8)? != [0; 4],
         })
     })
 }
 
 impl Report {
-    /// Each button that changed, and whether it went down. A touchpad swaps left and right by itself and
-    /// injected input does not, so with no device those are left to the ordinary messages.
-    pub(super) fn buttons(self, swapped: impl Fn() -> bool) -> impl Iterator<Item = (Button, bool)> {
-        (0..2 * BUTTONS.len()).filter(move |bit| self.buttons & (1 << bit) != 0).filter_map(move |bit| {
-            let index = match bit / 2 {
-                side @ (0 | 1) if swapped() => self.from_device.then_some(1 - side)?,
-                index => index,
-            };
-            Some((BUTTONS[index], bit % 2 == 0))
-        })
+    /// Each physical button that changed, and whether it went down.
+    pub(super) fn buttons(self) -> impl Iterator<Item = (Button, bool)> {
+        let changed = (0..2 * BUTTONS.len()).filter(move |bit| self.buttons & (1 << bit) != 0);
+        changed.map(|bit| (BUTTONS[bit / 2], bit % 2 == 0))
     }
 }
 
@@ -110,7 +100,6 @@ mod tests {
         let mut put = |offset: usize, value: &[u8]| bytes[offset..][..value.len()].copy_from_slice(value);
         put(0, &kind.to_ne_bytes());
         put(4, &(header as u32 + 24).to_ne_bytes());
-        put(8, &[report.from_device.into()]);
         put(header, &report.flags.to_ne_bytes());
         put(header + 4, &report.buttons.to_ne_bytes());
         put(header + 12, &report.x.to_ne_bytes());
@@ -118,7 +107,7 @@ mod tests {
         bytes
     }
 
-    const MOVE: Report = Report { flags: 0, buttons: 0, x: -3, y: 7, from_device: true };
+    const MOVE: Report = Report { flags: 0, buttons: 0, x: -3, y: 7 };
 
     #[test]
     fn mouse_reports_are_found_among_other_devices_with_either_header() {
@@ -131,15 +120,9 @@ mod tests {
     }
 
     #[test]
-    fn swapped_buttons_are_taken_only_from_a_mouse() {
-        let mouse = Report { buttons: 0b10_0000_0001, ..MOVE };
-        assert_eq!(
-            mouse.buttons(|| true).collect::<Vec<_>>(),
-            [(Button::Right, true), (Button::Forward, false)]
-        );
-        let touchpad = Report { from_device: false, ..mouse };
-        assert_eq!(touchpad.buttons(|| true).next(), Some((Button::Forward, false)));
-        assert_eq!(touchpad.buttons(|| false).next(), Some((Button::Left, true)));
+    fn a_report_can_hold_several_buttons() {
+        let report = Report { buttons: 0b10_0000_0001, ..MOVE };
+        assert_eq!(report.buttons().collect::<Vec<_>>(), [(Button::Left, true), (Button::Forward, false)]);
     }
 
     #[test]
