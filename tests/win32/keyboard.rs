@@ -78,6 +78,19 @@ fn release_arrives_during(gesture: Gesture) {
 }
 
 desktop_tests! {
+    fn an_active_window_that_was_left_without_the_keyboard_gets_it_back() {
+        let mut stage = Stage::native();
+        let window = stage.window.clone();
+        for show_it_again in [true, false] {
+            // SAFETY: no window means that nobody gets the keys.
+            stage.app.handle().on_event_thread(|| _ = unsafe { SetFocus(std::ptr::null_mut()) }).unwrap();
+            assert!(!window.is_focused());
+            if show_it_again { window.set_visible(true) } else { window.request_focus() }.unwrap();
+            stage.until("it has the focus", |_| window.is_focused());
+            stage.catch_up();
+        }
+    }
+
     fn a_lone_alt_or_f10_opens_no_menu_but_alt_f4_asks_to_close() {
         let mut stage = Stage::native();
         let taps = [Code::AltLeft, Code::KeyW, Code::F10, Code::KeyW];

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use raw_window_handle::{HandleError, HasWindowHandle, Win32WindowHandle, WindowHandle};
 use windows_sys::Win32::Foundation::{HWND, LRESULT};
 use windows_sys::Win32::Graphics::Gdi::{BLACK_BRUSH, FillRect, GetStockObject, HDC, ValidateRect};
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::{GetActiveWindow, GetFocus, SetFocus};
 use windows_sys::Win32::UI::Shell::DragAcceptFiles;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
@@ -200,6 +201,20 @@ impl Pane {
     fn show(&self, command: SHOW_WINDOW_CMD) {
         // SAFETY: it takes only a handle.
         unsafe { ShowWindow(self.hwnd, command) };
+        self.take_stray_keyboard();
+    }
+
+    /// A window that became active while it was minimised got no focus. It is not activated a second time,
+    /// so neither restoring it nor a click would give it the keys.
+    fn take_stray_keyboard(&self) {
+        // SAFETY: it takes nothing.
+        let is_active = unsafe { GetActiveWindow() } == self.hwnd;
+        // SAFETY: it takes nothing.
+        let nobody_has_it = unsafe { GetFocus() }.is_null();
+        if is_active && nobody_has_it && self.is_visible() && !self.is_minimized() {
+            // SAFETY: it takes only a handle.
+            unsafe { SetFocus(self.hwnd) };
+        }
     }
 
     pub(super) fn change_show(&self, command: SHOW_WINDOW_CMD) {
@@ -217,6 +232,7 @@ impl Pane {
             self.undo_show(SW_MINIMIZE, self.is_minimized());
             // SAFETY: it takes only a handle.
             unsafe { SetForegroundWindow(self.hwnd) };
+            self.take_stray_keyboard();
         }
     }
 
