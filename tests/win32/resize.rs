@@ -10,6 +10,7 @@ use freewheel::{
 };
 use freewheel_rig::{self as rig, ActiveGesture, Desktop, Gesture};
 use windows_sys::Win32::Foundation::{RECT, SIZE};
+use windows_sys::Win32::Graphics::Gdi::GetDC;
 use windows_sys::Win32::UI::HiDpi::AdjustWindowRectExForDpi;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
@@ -49,6 +50,22 @@ fn steps_wait_for_a_renderer_that(act: fn(&Window)) {
 }
 
 desktop_tests! {
+    fn the_event_thread_never_uses_the_device_context_that_a_renderer_holds() {
+        let _desktop = Desktop::take();
+        let (sender, erased_with) = mpsc::channel();
+        let spy = move |message: RawMessage| {
+            _ = (message.id == WM_ERASEBKGND).then(|| sender.send(message.wparam));
+            None
+        };
+        let game = Game::with(game::options().on_message(spy), game::present);
+        // SAFETY: it takes only a handle, and the context goes with the window.
+        let renderers = unsafe { GetDC(game.hwnd as _) } as usize;
+        game.window.handle().on_event_thread(|| ()).unwrap();
+        erased_with.try_iter().for_each(drop);
+        game.window.set_size(PhysicalSize::new(700, 500)).unwrap();
+        assert_ne!(erased_with.recv_timeout(rig::PATIENCE).unwrap(), renderers);
+    }
+
     fn each_step_of_a_resize_returns_after_a_frame_of_its_size() {
         let desktop = Desktop::take();
         let drawn = Arc::new(Mutex::new(PhysicalSize::new(0, 0)));

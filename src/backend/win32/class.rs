@@ -30,11 +30,12 @@ pub(super) struct Class {
 }
 
 impl Class {
-    pub(super) fn register(procedure: Procedure, style: WNDCLASS_STYLES) -> Result<Self> {
+    /// Without `CS_OWNDC`. A window would then be erased through the device context that its renderer holds,
+    /// and of two threads that use one at the same moment, one fails.
+    pub(super) fn register(procedure: Procedure) -> Result<Self> {
         let number = CLASSES_MADE.fetch_add(1, Ordering::Relaxed);
         let name = wide(&format!("freewheel {:p} {number}", &CLASSES_MADE));
         let class = WNDCLASSW {
-            style,
             lpfnWndProc: Some(procedure),
             hInstance: this_module(),
             lpszClassName: name.as_ptr(),
@@ -93,7 +94,7 @@ pub(crate) struct MessageWindow {
 
 impl MessageWindow {
     pub(crate) fn new(procedure: Procedure) -> Result<Self> {
-        let class = Class::register(procedure, 0)?;
+        let class = Class::register(procedure)?;
         Ok(Self { hwnd: class.create("", 0, None, HWND_MESSAGE)?, _class: class })
     }
 }

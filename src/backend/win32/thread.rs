@@ -85,8 +85,7 @@ impl EventThread {
             in_command: Cell::new(false),
             stopping: Cell::new(false),
             modal_depth: Cell::new(0),
-            // OpenGL wants a device context that stays with its window.
-            class: Class::register(procedure::of_window, CS_OWNDC)?,
+            class: Class::register(procedure::of_window)?,
             #[cfg(feature = "gamepad")]
             device_watch: Cell::new(None),
             reminder: Reminder::new(messages.hwnd)?,
