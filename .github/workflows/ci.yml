@@ -26,6 +26,10 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install ${{ env.RUSTUP_TOOLCHAIN }} --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
+        with:
+          workspaces: |
+            .
+            crates/freewheel-bevy
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y --no-install-recommends libudev-dev
       - run: cargo xtask lint

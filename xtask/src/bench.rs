@@ -20,8 +20,8 @@ const BUILD: &str = "build";
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// modal, mouse, display, waiting, idle, fast, windows, keys or calls; or, by itself, build
-    /// [default: all but build, and on X11 without display, windows and keys].
+    /// modal, mouse, display, waiting, idle, fast, windows, keys or calls; or, by itself, build or bevy
+    /// [default: all but those two, and on X11 without display, windows and keys].
     scenarios: Vec<String>,
     /// Where to run [default: Wine and X11 on Linux, and the real desktop on Windows].
     #[arg(long, value_name = "DESKTOP")]
@@ -55,6 +55,10 @@ impl Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
+    if options.scenarios.iter().any(|scenario| scenario == "bevy") {
+        ensure!(options.arguments().len() == 1 && options.on.is_none(), "run `bevy` by itself");
+        return crate::bevy::measure();
+    }
     ensure!(options.on != Some(Kind::Wayland), "the benchmark runs under Wine, on X11 and on Windows");
     ensure!(!options.times_the_build() || options.scenarios.len() == 1, "run `{BUILD}` by itself");
     let kinds = match options.on {

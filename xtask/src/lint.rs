@@ -27,7 +27,8 @@ pub fn run() -> Result<()> {
     for (target, what) in TYPE_CHECKED {
         type_check(target, what)?;
     }
-    check_windows_needs_no_winit()
+    check_windows_needs_no_winit()?;
+    crate::bevy::lint()
 }
 
 fn lint(platform: &str, cargo: &Cargo) -> Result<()> {

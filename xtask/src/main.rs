@@ -1,6 +1,7 @@
 //! `cargo xtask`: sets up Wine and X, and runs the tests, the lints and the demo in them.
 
 mod bench;
+mod bevy;
 mod cargo;
 mod demo;
 mod desktop;

@@ -15,6 +15,9 @@ pub struct Options {
     /// Run just this suite. May be repeated.
     #[arg(long, value_name = "SUITE")]
     only: Vec<Suite>,
+    /// Run just Bevy's rendering tests, which no other choice includes. They build Bevy twice.
+    #[arg(long, conflicts_with = "only")]
+    bevy: bool,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -32,6 +35,8 @@ enum Suite {
     Wayland,
     /// The GPU examples, on each of those desktops.
     Gpu,
+    /// The Bevy plugin with no renderer.
+    BevyHeadless,
 }
 
 /// The library, and the rig, whose own tests show that its input and gestures work on this desktop.
@@ -40,9 +45,12 @@ const DESKTOP_PACKAGES: [&str; 4] = ["-p", "freewheel", "-p", "freewheel-rig"];
 const GPU_EXAMPLES: &str = "freewheel-gpu-examples";
 
 pub fn run(options: &Options) -> Result<()> {
+    if options.bevy {
+        return crate::bevy::test_on_desktops();
+    }
     let suites = match options.only.as_slice() {
         [] if cfg!(target_os = "linux") => Suite::value_variants(),
-        [] if cfg!(windows) => &[Suite::Plain, Suite::Wine, Suite::Gpu],
+        [] if cfg!(windows) => &[Suite::Plain, Suite::Wine, Suite::Gpu, Suite::BevyHeadless],
         [] => &[Suite::Plain, Suite::Loom],
         chosen => chosen,
     };
@@ -67,6 +75,7 @@ impl Suite {
     fn name(self) -> String {
         match self {
             Self::Wine if cfg!(windows) => "windows".into(),
+            Self::BevyHeadless => "bevy-headless".into(),
             _ => format!("{self:?}").to_lowercase(),
         }
     }
@@ -82,11 +91,12 @@ impl Suite {
             Self::X11 => on_desktop(Kind::X11, &DESKTOP_PACKAGES, "--test=*", &["--ignored"]),
             Self::Wayland => on_desktop(Kind::Wayland, &DESKTOP_PACKAGES, "--test=*", &["--ignored"]),
             Self::Gpu => gpu_examples(),
+            Self::BevyHeadless => crate::bevy::test_headless(),
         }
     }
 }
 
-fn without_desktop(cargo: &Cargo, args: &[&str]) -> Result<()> {
+pub fn without_desktop(cargo: &Cargo, args: &[&str]) -> Result<()> {
     cargo.build([args, &["--no-run"]].concat())?;
     process::run(cargo.command(args).arg("--no-fail-fast"), RUN_LIMIT)
 }
