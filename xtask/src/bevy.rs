@@ -18,7 +18,8 @@ pub fn lint() -> Result<()> {
     // Not `--all`, which would follow the path dependencies.
     Cargo::host().build(["fmt", "--check", MANIFEST, "-pfreewheel-bevy", "-pfreewheel-bevy-demo"])?;
     clippy(&Cargo::host())?;
-    Cargo::host().document([&WHOLE[..], &["--lib", "--no-deps"]].concat())?;
+    // With the examples, Bevy has the features that clippy has just checked it with.
+    Cargo::host().document([&WHOLE[..], &["--lib", "--examples", "--no-deps"]].concat())?;
     if cfg!(target_os = "linux") {
         clippy(&Cargo::windows()?)?;
     }

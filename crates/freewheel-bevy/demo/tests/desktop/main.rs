@@ -4,6 +4,8 @@
 mod gestures;
 mod picture;
 #[cfg(windows)]
+mod resize;
+#[cfg(windows)]
 mod screen_reader;
 #[cfg_attr(windows, path = "../../../../../examples/gpu/tests/examples/win32.rs")]
 #[cfg_attr(not(windows), path = "../../../../../examples/gpu/tests/examples/x11.rs")]
