@@ -178,6 +178,16 @@ desktop_tests! {
         assert!(stage.log.kinds().any(|kind| matches!(kind, EventKind::Button(button) if button.synthetic)));
     }
 
+    fn the_capture_ends_with_the_last_release_even_if_its_message_claims_another_button() {
+        const BOTH: usize = 0b11;
+        let stage = Stage::native();
+        let hwnd = os::hwnd(&stage.window);
+        os::send(hwnd, WM_LBUTTONDOWN, BOTH, 0);
+        assert_eq!(rig::modal_loop(hwnd), Some(rig::ModalLoop::Capture));
+        os::send(hwnd, WM_LBUTTONUP, BOTH, 0);
+        assert_eq!(rig::modal_loop(hwnd), None);
+    }
+
     fn confinement_follows_the_window_and_the_focus() {
         let mut stage = Stage::native();
         let hwnd = os::hwnd(&stage.window);

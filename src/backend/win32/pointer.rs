@@ -22,6 +22,8 @@ pub(super) struct Pointer {
     tracked: Cell<TRACKMOUSEEVENT_FLAGS>,
     /// We hold the capture, so that a drag which leaves the window still reports.
     pub(super) captured: Cell<bool>,
+    /// One bit for each button that has gone down under this capture, and not come up.
+    buttons: Cell<u8>,
 }
 
 impl Pane {
@@ -98,7 +100,11 @@ impl EventThread {
         self.raw.around_click(button, pressed, || {
             pane.report(EventKind::Button(ButtonEvent::new(button, pressed)))
         });
-        pane.set_capture(pressed || (pane.pointer.captured.get() && message.any_button_down()));
+        let (bit, before) =
+            (1 << button as u8, if pane.pointer.captured.get() { pane.pointer.buttons.get() } else { 0 });
+        pane.pointer.buttons.set(if pressed { before | bit } else { before & !bit });
+        // Either count can be too high: ours after a lost release, and Wine's after a backlog of clicks.
+        pane.set_capture(pressed || (pane.pointer.buttons.get() != 0 && message.any_button_down()));
         // The messages of the side buttons want `TRUE`.
         (message.id >= WM_XBUTTONDOWN).into()
     }
