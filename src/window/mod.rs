@@ -175,7 +175,7 @@ impl Window {
     /// Sets the title.
     ///
     /// # Errors
-    /// [`InvalidArgument`](crate::Error::InvalidArgument) if it holds a NUL or is over 4,000 bytes.
+    /// [`InvalidArgument`](crate::Error::InvalidArgument) if it holds a NUL or is over 1,024 bytes.
     pub fn set_title(&self, title: impl Into<String>) -> Result<()> {
         let title = title.into();
         check_text("title", &title)?;

@@ -20,8 +20,8 @@ const COORDINATES: RangeInclusive<f64> = -32_768.0..=32_767.0;
 /// Beyond these, no size that fits a screen has the ratio.
 const RATIOS: RangeInclusive<f64> = 0.01..=100.0;
 
-/// A Wayland message holds 4,096 bytes, and a longer one ends the connection.
-const MAX_TEXT_BYTES: usize = 4_000;
+/// On Wayland winit cuts a longer title short, since a message over 4,096 bytes ends the connection.
+const MAX_TEXT_BYTES: usize = 1_024;
 
 type ShowHook = dyn Fn(&Window) + Send + Sync;
 pub(crate) type MessageHook = dyn Fn(RawMessage) -> Option<isize> + Send + Sync;
@@ -82,7 +82,7 @@ pub struct WindowOptions {
 
 impl WindowOptions {
     /// A resizable window of 800x500 logical pixels, placed by the system and shown at once. The title
-    /// may hold up to 4,000 bytes and no NUL.
+    /// may hold up to 1,024 bytes and no NUL.
     pub fn new(title: impl Into<String>) -> Self {
         Self {
             title: title.into(),

@@ -115,7 +115,7 @@ conformance! {
         let create = |options| handle.create_window(options).map(drop);
         for (result, cause) in [
             (create(WindowOptions::new("a\0b")), "NUL"),
-            (create(WindowOptions::new("x".repeat(1 << 20))), "limit is 4000"),
+            (create(WindowOptions::new("x".repeat(1025))), "limit is 1024"),
             (create(Stage::options("").size(PhysicalSize::new(0, 10))), "0x10"),
             (create(Stage::options("").size(LogicalSize::new(1e9, 10.0))), "16384"),
             (window.set_size(LogicalSize::new(f64::NAN, 10.0)), "NaN"),
