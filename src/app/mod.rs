@@ -262,7 +262,8 @@ impl fmt::Debug for App {
     }
 }
 
-/// If the app was the last to need the event thread, lets that tidy up before the program goes on.
+/// Before the program goes on, puts back the monitors' modes and, if the app was the last to need the event
+/// thread, lets that tidy up.
 struct Farewell {
     link: Arc<Link>,
     lease: Weak<Lease>,
@@ -271,6 +272,7 @@ struct Farewell {
 impl Drop for Farewell {
     fn drop(&mut self) {
         self.link.app_dropped();
+        self.link.give_back_modes();
         let mut on_event_thread = false;
         self.link.backend.enter(&self.link, &mut |_| on_event_thread = true);
         if self.lease.strong_count() == 0 && !on_event_thread {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Link;
-use crate::{EventKind, Fullscreen, Monitor, Result};
+use crate::{EventKind, Monitor};
 
 /// Windows puts up a screen that blames the program after five seconds.
 const SAVE_TIMEOUT: Duration = Duration::from_secs(4);
@@ -41,11 +41,6 @@ impl Link {
             };
             state.monitors = Some(monitors.iter().map(complete).collect());
         });
-    }
-
-    /// Checks against the monitors as last listed, which is where the app got their names.
-    pub(crate) fn check_fullscreen(&self, fullscreen: Fullscreen) -> Result<()> {
-        self.read(|state| state.monitors.as_ref().map_or(Ok(()), |monitors| fullscreen.check(monitors)))
     }
 
     /// Tells the app that the session is ending. Says whether that was news.

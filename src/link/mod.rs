@@ -10,6 +10,7 @@ mod chrome;
 mod commands;
 mod desktop;
 mod frames;
+mod fullscreen;
 mod gamepads;
 mod kick;
 #[cfg(all(test, loom))]

@@ -124,18 +124,18 @@ impl Window {
     }
 
     /// Fills a monitor, or with `None` returns the window and the monitor to how they were. On Windows an
-    /// exclusive mode is also given back while the window lacks the focus.
+    /// exclusive mode is also given back while the window lacks the focus. A window that has used
+    /// one leaves fullscreen when the [`App`](crate::App) is dropped, so that no mode outlives the program.
     ///
     /// # Errors
-    /// [`InvalidArgument`](crate::Error::InvalidArgument) if the monitor is gone or has no such mode. If
-    /// the system refuses later, [`EventKind::Refused`](crate::EventKind::Refused) says so. Either way the
-    /// window stays as it was.
+    /// [`InvalidArgument`](crate::Error::InvalidArgument) if the monitor is gone or has no such mode, or
+    /// for a mode once the app is dropped. If the system refuses later,
+    /// [`EventKind::Refused`](crate::EventKind::Refused) says so. Either way the window stays as it was.
     pub fn set_fullscreen(&self, fullscreen: Option<Fullscreen>) -> Result<()> {
         if let Some(Fullscreen::Exclusive(..)) = fullscreen {
             self.handle().require(Capability::ExclusiveFullscreen)?;
         }
-        fullscreen.into_iter().try_for_each(|fullscreen| self.link().check_fullscreen(fullscreen))?;
-        self.wish(Wish::Fullscreen(fullscreen))
+        self.link().set_fullscreen(self.id(), fullscreen)
     }
 
     /// Whether it fills a monitor.
