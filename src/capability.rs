@@ -41,6 +41,9 @@ pub enum Capability {
     AlwaysOnTop,
     /// [`Window::set_icon`](crate::Window::set_icon).
     Icon,
+    /// A right click on a [`WindowPart::Title`](crate::WindowPart::Title) opens the window's menu. Without
+    /// this, the click is the app's.
+    WindowMenu,
     /// A window follows the system's [`Theme`](crate::Theme), and reports it.
     SystemTheme,
     /// [`Fullscreen::Exclusive`](crate::Fullscreen::Exclusive).

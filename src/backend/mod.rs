@@ -62,7 +62,8 @@ pub(crate) trait Backend: HasDisplayHandle + Send + Sync + 'static {
     }
 }
 
-/// The side of a backend that lives on the event thread. Any of these calls may be re-entered.
+/// The side of a backend that lives on the event thread. Where the system calls back in the middle of
+/// one of these, as Win32 does, that one may be re-entered.
 pub(crate) trait Platform {
     /// Makes a hidden window, and reports its size and what else is known of it.
     fn create_window(&self, id: WindowId, options: &WindowOptions) -> Result<Box<dyn NativeWindow>>;

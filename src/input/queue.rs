@@ -152,6 +152,11 @@ impl Queue {
         }
     }
 
+    #[cfg(not(windows))]
+    pub(crate) fn keeps_stroke(&self, window: WindowId, stroke: Stroke) -> bool {
+        self.strokes.iter().any(|kept| kept.window == window && kept.stroke == stroke)
+    }
+
     /// Turns a window's kept strokes into text, each right after its key, as if text had been on.
     pub(crate) fn translate_strokes(&mut self, window: WindowId, mut translate: impl FnMut(u32) -> String) {
         if self.strokes.is_empty() {

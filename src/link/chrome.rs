@@ -8,8 +8,8 @@ use super::record::Record;
 use super::{Link, Wish};
 use crate::window::{SizeLimits, part_at};
 use crate::{
-    Button, ButtonEvent, Cursor, CursorIcon, Edge, EventKind, Grab, HitRegion, Result, Time, WindowId,
-    WindowPart,
+    Button, ButtonEvent, Capability, Cursor, CursorIcon, Edge, EventKind, Grab, HitRegion, Result, Time,
+    WindowId, WindowPart,
 };
 
 /// The default of GNOME and KDE. Windows times its own.
@@ -21,6 +21,8 @@ pub(super) struct Chrome {
     fixed_size: bool,
     pub(super) limits: SizeLimits,
     regions: Vec<HitRegion>,
+    /// The system has a menu for the title.
+    has_menu: bool,
     /// The last press of the left button.
     pressed: Option<(WindowPart, Time)>,
 }
@@ -68,7 +70,11 @@ impl Link {
     }
 
     pub(crate) fn set_hit_regions(&self, id: WindowId, regions: &[HitRegion]) -> Result<()> {
-        self.edit(id, |window| regions.clone_into(&mut window.chrome.regions))
+        let has_menu = self.backend.supports(Capability::WindowMenu);
+        self.edit(id, |window| {
+            window.chrome.has_menu = has_menu;
+            regions.clone_into(&mut window.chrome.regions);
+        })
     }
 
     pub(crate) fn set_size(&self, id: WindowId, size: dpi::Size) -> Result<()> {
@@ -129,7 +135,12 @@ impl Record {
     /// Acts on a click as the part under the pointer should, and returns the events that the app gets.
     pub(super) fn click(&mut self, time: Time, click: ButtonEvent) -> [Option<EventKind>; 2] {
         let Some(point) = self.last_pointer else { return [Some(EventKind::Button(click)), None] };
-        let part = self.part_at(point);
+        let part = match self.part_at(point) {
+            WindowPart::Title if click.button == Button::Right && !self.chrome.has_menu => {
+                WindowPart::Content
+            }
+            part => part,
+        };
         let earlier = match (click.button, click.pressed) {
             (Button::Left, true) => self.chrome.pressed.replace((part, time)),
             (Button::Left, false) if part != WindowPart::Title => self.chrome.pressed.take(),

@@ -42,6 +42,12 @@ impl Link {
         });
     }
 
+    /// Whether `stroke` is among those that would count if the window's text input came on.
+    #[cfg(not(windows))]
+    pub(crate) fn keeps_stroke(&self, id: WindowId, stroke: Stroke) -> bool {
+        self.read(|state| state.input.keeps_stroke(id, stroke))
+    }
+
     /// The modifiers after everything reported so far.
     pub(crate) fn modifiers(&self) -> crate::Modifiers {
         self.read(|state| state.input.modifiers())

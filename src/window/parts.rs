@@ -39,7 +39,8 @@ pub enum Edge {
 pub enum WindowPart {
     /// Nothing: the click is the app's. Use it for a widget that lies on the title.
     Content,
-    /// Moves the window, maximises it on a double click, and opens its menu on a right click.
+    /// Moves the window, maximises it on a double click, and opens its menu on a right click. Without
+    /// [`Capability::WindowMenu`](crate::Capability::WindowMenu) the right click is the app's.
     Title,
     /// Minimises the window.
     Minimize,

@@ -60,6 +60,7 @@ conformance! {
         stage.until("it fills the monitor", |_| window.is_fullscreen() && window.size() == monitor.size);
         window.set_fullscreen(None).unwrap();
         stage.until("it is maximised again", |_| window.is_maximized() && !window.is_fullscreen());
+        (0..3).for_each(|_| stage.until_frame("it is drawn so", |frame| frame.drawable(&window).map(drop)));
         window.set_maximized(false).unwrap();
         until_sized(stage, before);
     }
@@ -110,6 +111,39 @@ conformance! {
         window.set_fullscreen(None).unwrap();
         until_sized(stage, before);
         assert_eq!(handle.monitors().unwrap()[0].size, monitor.size);
+    }
+
+    fn an_exclusive_mode_ends_with_the_app_and_cannot_be_taken_after_it(stage) {
+        let app = if stage.is_headless() { freewheel::Headless::start().unwrap().0 } else { freewheel::App::new().unwrap() };
+        let (window, monitor) = (app.create_window(Stage::options("game")).unwrap(), app.handle().monitors().unwrap().remove(0));
+        let exclusive = Some(Fullscreen::Exclusive(monitor.id, *monitor.modes.get(1).or(monitor.modes.first()).unwrap()));
+        if !granted(stage, Capability::ExclusiveFullscreen, window.set_fullscreen(exclusive)) {
+            return;
+        }
+        window.handle().on_event_thread(|| ()).unwrap();
+        stage.until("it is fullscreen", |_| window.is_fullscreen());
+        drop(app);
+        stage.until("it is a window again", |_| !window.is_fullscreen());
+        assert!(matches!(window.set_fullscreen(exclusive), Err(Error::InvalidArgument(message)) if message.contains("dropped")));
+    }
+
+    fn a_window_is_still_maximised_or_fullscreen_after_it_was_hidden(stage) {
+        let window = stage.window.clone();
+        for fullscreen in [None, Some(Fullscreen::Borderless(None))] {
+            window.set_maximized(fullscreen.is_none()).and(window.set_fullscreen(fullscreen)).unwrap();
+            let is_so = || window.size().width > 400 && if fullscreen.is_some() { window.is_fullscreen() } else { window.is_maximized() };
+            stage.until("it is large", |_| is_so());
+            if !granted(stage, Capability::HideWindow, window.set_visible(false)) {
+                return;
+            }
+            stage.until("it is gone", |_| !window.is_focused());
+            window.set_visible(true).and(window.request_focus()).unwrap();
+            stage.until("it is back", |_| window.is_focused());
+            stage.catch_up();
+            stage.until("it is as it was", |_| is_so());
+        }
+        window.set_fullscreen(None).unwrap();
+        until_sized(stage, size(400, 300));
     }
 
     fn a_chosen_theme_is_reported(stage) {

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use freewheel::{
-    Button, Capability, EventKind, HitRegion, Image, PhysicalPosition, PhysicalSize, WindowPart,
+    Button, Capability, EventKind, Grab, HitRegion, Image, PhysicalPosition, PhysicalSize, WindowPart,
 };
 use freewheel_rig::{PATIENCE, wait_for, wait_until};
 use x11rb::CURRENT_TIME;
@@ -13,15 +13,9 @@ use x11rb::protocol::screensaver::{ConnectionExt as _, State};
 use x11rb::protocol::xproto::*;
 use x11rb::wrapper::ConnectionExt as _;
 
-use crate::on_wayland;
 use crate::screen::{Screen, WALLPAPER, xid};
 use crate::support::Stage;
-
-/// Whether the test can go on. Wayland must say that it lacks the capability.
-fn has(stage: &Stage, capability: Capability) -> bool {
-    assert_eq!(stage.app.handle().supports(capability), !on_wayland());
-    !on_wayland()
-}
+use crate::{has, on_wayland, trace};
 
 /// Drags from a point of the screen, down and to the right, until `done`.
 #[track_caller]
@@ -90,6 +84,69 @@ fn the_border_can_be_dragged_again_after_clicks_were_let_through() {
 
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test"]
+fn a_right_click_on_a_custom_title_opens_the_menu_or_else_is_the_apps() {
+    if let Some(trace) = trace() {
+        return assert!(trace.contains(".show_window_menu("), "{trace}");
+    }
+    let mut stage = Stage::native();
+    let title = HitRegion::new(WindowPart::Title, PhysicalPosition::new(0, 0), PhysicalSize::new(9000, 9000));
+    stage.find_content();
+    stage.window.set_hit_regions(&[title]).unwrap();
+    stage.click(Button::Right);
+    stage.catch_up();
+    stage.flush_wishes();
+    let click = [true, false].map(|pressed| (Button::Right.into(), pressed));
+    assert_eq!(stage.log.changes(), if on_wayland() { &[][..] } else { &click });
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_confined_cursor_is_confined_again_after_a_drag_of_the_title() {
+    let mut stage = Stage::native();
+    if !has(&stage, Capability::WindowPosition) {
+        return;
+    }
+    let (window, screen, (left, top)) = (stage.window.clone(), Screen::open(), stage.click_into());
+    window.set_grab(Grab::Confined).unwrap();
+    stage.flush_wishes();
+    stage.button(Button::Left, true);
+    stage.until("the button is down", |log| !log.changes().is_empty());
+    window.begin_drag(WindowPart::Title).unwrap();
+    stage.flush_wishes();
+    let mut reach = (10..60).cycle();
+    wait_until("the window to follow", || {
+        stage.point_at((left + 50 + reach.next().unwrap(), top + 170));
+        window.content_position().unwrap().x > left
+    });
+    stage.button(Button::Left, false);
+    wait_until("the cursor to be held", || {
+        [(0, 0), (1599, 999)].into_iter().any(|corner| {
+            stage.point_at(corner);
+            screen.pointer() != corner
+        })
+    });
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_window_is_still_on_top_after_it_was_hidden() {
+    let (stage, screen) = (Stage::native(), Screen::open());
+    if !has(&stage, Capability::AlwaysOnTop) {
+        return;
+    }
+    let (window, above) = (&stage.window, screen.atom("_NET_WM_STATE_ABOVE"));
+    let states = || screen.property(xid(window), "_NET_WM_STATE");
+    let is_on_top = || states().value32().into_iter().flatten().any(|state| state == above);
+    window.set_always_on_top(true).unwrap();
+    wait_until("it to be on top", is_on_top);
+    window.set_visible(false).unwrap();
+    wait_until("the window manager to forget it", || !is_on_top());
+    window.set_visible(true).unwrap();
+    wait_until("it to be on top again", is_on_top);
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
 fn the_window_manager_learns_of_the_layer_the_icon_and_a_call_for_attention() {
     let (mut stage, screen) = (Stage::native(), Screen::open());
     if !has(&stage, Capability::AlwaysOnTop) || !has(&stage, Capability::Icon) {
@@ -106,6 +163,8 @@ fn the_window_manager_learns_of_the_layer_the_icon_and_a_call_for_attention() {
             && numbers("_NET_WM_ICON") == [1, 1, 0xFF11_2233]
             && numbers("WM_HINTS").first().is_some_and(|flags| flags & URGENT != 0)
     });
+    window.request_focus().unwrap();
+    wait_until("the call to end with the focus", || numbers("WM_HINTS")[0] & URGENT == 0);
     let monitor = stage.app.handle().monitors().unwrap().remove(0);
     assert_eq!(monitor.work_area, Some((monitor.position, monitor.size)));
 }

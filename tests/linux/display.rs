@@ -22,7 +22,7 @@ fn x_display(client: &Command) -> Option<String> {
 }
 
 /// Starts a server of the desktop's kind for `client` alone. Dropping it is the loss.
-fn server_for(client: &mut Command) -> Program {
+pub fn server_for(client: &mut Command) -> Program {
     without_display(client);
     if on_wayland() {
         let socket = Path::new(&std::env::var("XDG_RUNTIME_DIR").unwrap()).join("doomed");

@@ -3,9 +3,10 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-use freewheel::{App, Pace, Window};
+use freewheel::{App, EventKind, Pace, PhysicalSize, Window};
 use freewheel_rig::{Desktop, PATIENCE};
 
+use crate::on_wayland;
 use crate::support::Stage;
 
 /// Says `count` times that it has presented, with nothing drawn. Returns how many frames that took.
@@ -64,6 +65,24 @@ fn a_covered_or_minimised_window_stops_no_other() {
         };
         (alone == 20).then_some(())
     });
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_change_that_wayland_takes_only_with_a_frame_asks_for_one() {
+    let mut stage = Stage::native();
+    let changes: [fn(&Window) -> freewheel::Result<()>; 4] = [
+        |window| window.set_click_through(true),
+        |window| window.set_size_limits(Some(PhysicalSize::new(50, 50).into()), None),
+        |window| window.set_resizable(false),
+        |window| window.set_decorated(false),
+    ];
+    for change in changes {
+        stage.catch_up();
+        stage.log.0.clear();
+        change(&stage.window).unwrap();
+        stage.until("it asks", |log| log.has(&EventKind::RedrawNeeded) || !on_wayland());
+    }
 }
 
 /// How often each thread of the library has gone to sleep.

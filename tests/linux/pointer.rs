@@ -1,11 +1,11 @@
 //! Drags and locks, which X11 and Wayland each do their own way.
 
-use freewheel::{Button, EventKind, Grab, PhysicalPosition, RawMotion, Vector};
+use freewheel::{Button, Capability, EventKind, Grab, PhysicalPosition, RawMotion, Vector, Window};
 use freewheel_rig::{Desktop, wait_until};
 
-use crate::on_wayland;
 use crate::screen::Screen;
 use crate::support::Stage;
+use crate::{has, on_wayland};
 
 /// weston adds up the moves of the X server's pointer, so after a grab the two must meet in a corner.
 pub fn align(desktop: &Desktop, screen: &Screen) {
@@ -27,6 +27,24 @@ fn a_drag_goes_on_outside_and_leaves_at_the_release() {
     stage.button(Button::Left, false);
     stage.until("the pointer leaves", |log| log.has(&EventKind::PointerLeft));
     assert!(stage.log.released(Button::Left));
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn the_pointer_leaves_a_window_that_goes_away_with_a_button_down() {
+    for go_away in [|window: &Window| window.set_visible(false), |window: &Window| window.set_minimized(true)]
+    {
+        let mut stage = Stage::native();
+        if !has(&stage, Capability::HideWindow) {
+            return;
+        }
+        stage.find_content();
+        stage.button(Button::Left, true);
+        stage.until("the button is down", |log| !log.changes().is_empty());
+        go_away(&stage.window).unwrap();
+        stage.until("it leaves", |log| log.released(Button::Left) && log.has(&EventKind::PointerLeft));
+        stage.button(Button::Left, false);
+    }
 }
 
 #[test]

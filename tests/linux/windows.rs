@@ -8,16 +8,9 @@ use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt, EventMask};
 
-use crate::child::{Program, this_test_again};
-use crate::on_wayland;
 use crate::screen::{Screen, WALLPAPER, xid};
 use crate::support::{Stage, key_down, key_up};
-
-/// On Wayland, runs this test again and returns every message that it exchanged with the compositor.
-fn trace() -> Option<String> {
-    let mut again = this_test_again().filter(|_| on_wayland())?;
-    Some(Program::start(again.env("WAYLAND_DEBUG", "client")).passes())
-}
+use crate::{on_wayland, trace};
 
 /// Asks as a window manager does whether the window is alive, and waits for the answer.
 fn ping(screen: &Screen, window: u32, serial: u32) {

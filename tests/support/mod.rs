@@ -7,4 +7,4 @@ mod stage;
 mod user;
 
 pub use log::{Log, key_down, key_up};
-pub use stage::Stage;
+pub use stage::{Stage, paint};

@@ -256,7 +256,7 @@ impl Stage {
     }
 }
 
-fn paint(canvas: &mut Canvas, size: PhysicalSize<u32>, id: WindowId) {
+pub fn paint(canvas: &mut Canvas, size: PhysicalSize<u32>, id: WindowId) {
     canvas.resize(NonZeroU32::new(size.width).unwrap(), NonZeroU32::new(size.height).unwrap()).unwrap();
     let mut pixels = canvas.buffer_mut().unwrap();
     // One pixel is enough to commit, and a dev build would be slow to fill them all.

@@ -2,7 +2,8 @@
 //!
 //! A callback is requested when a drawable is handed out, and travels with the renderer's commit. winit
 //! does not report it, but holds back `RedrawRequested` until it has come. So the first such event after
-//! the event thread has heard of a present is the callback, and any other means nothing.
+//! the event thread has heard of a present is the callback. Any other is winit's wish for a commit, without
+//! which a compositor ignores most changes to a window.
 //!
 //! An app may say that it presented without having committed anything, and then no answer comes. If its
 //! window shows, we commit for it after a while, and a compositor answers that only if the window can be
@@ -18,6 +19,7 @@ use winit::window::Window;
 use super::Connection;
 use super::pane::Pane;
 use super::thread::Message;
+use crate::EventKind;
 use crate::backend::NativeWindow;
 
 /// A callback that takes longer than this, three refreshes at 60 Hz, is probably not on its way.
@@ -91,12 +93,21 @@ impl Pane {
         }
     }
 
-    pub(super) fn on_frame_callback(&mut self) {
+    pub(super) fn on_redraw_requested(&mut self) {
         let callback = &mut self.frame_callback;
         if std::mem::take(&mut callback.awaited) {
             (callback.has_shown, callback.due) = (true, None);
             callback.blank.store(false, Ordering::Relaxed);
             self.link.report_frame_callback(self.id);
+        } else {
+            self.report(EventKind::RedrawNeeded);
+        }
+    }
+
+    /// winit asks after some changes only, and its wish can pass for a callback.
+    pub(super) fn ask_for_commit(&self) {
+        if self.system.changes_await_a_commit() {
+            self.report(EventKind::RedrawNeeded);
         }
     }
 

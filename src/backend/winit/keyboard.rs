@@ -16,7 +16,7 @@ const COMMANDING: Modifiers = match cfg!(target_os = "macos") {
 
 #[derive(Default)]
 pub(super) struct Keyboard {
-    focused: bool,
+    pub(super) focused: bool,
     /// As the system has them, whether a key is held or they are sticky.
     modifiers: Modifiers,
     locks: Modifiers,
@@ -29,6 +29,7 @@ impl Pane {
         self.keyboard.focused = focused;
         self.report(EventKind::Focused(focused));
         if focused {
+            self.call_for_attention(false);
             self.keyboard.locks = self.system.locks();
             self.report_modifiers();
         }

@@ -15,6 +15,8 @@ mod monitor;
 mod pane;
 mod platform;
 mod pointer;
+mod sizing;
+mod standing;
 mod style;
 mod system;
 mod text;

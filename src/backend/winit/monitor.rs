@@ -1,5 +1,6 @@
 //! Monitors.
 
+use dpi::PhysicalSize;
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::{MonitorHandle, VideoModeHandle};
 #[cfg(target_os = "macos")]
@@ -8,7 +9,7 @@ use winit::platform::macos::MonitorHandleExtMacOS;
 #[cfg(not(target_os = "macos"))]
 use winit::platform::wayland::MonitorHandleExtWayland;
 
-use super::system::Area;
+use super::system::{Area, System};
 use crate::{Monitor, MonitorId, VideoMode};
 
 pub(super) fn id(monitor: &MonitorHandle) -> MonitorId {
@@ -31,8 +32,20 @@ fn overlap(monitor: &MonitorHandle, (corner, size): Area) -> Area {
     ((x, y).into(), (width, height).into())
 }
 
-pub(super) fn all(active: &ActiveEventLoop, work_area: Option<Area>) -> Vec<Monitor> {
-    let primary = active.primary_monitor();
+/// The modes that the monitor can be switched to.
+pub(super) fn modes(
+    monitor: &MonitorHandle,
+    system: &dyn System,
+) -> impl Iterator<Item = VideoModeHandle> + use<> {
+    let room = system.room_for_mode(id(monitor));
+    let fits = move |size: PhysicalSize<u32>| {
+        room.is_none_or(|room| size.width <= room.width && size.height <= room.height)
+    };
+    monitor.video_modes().filter(move |mode| fits(mode.size()))
+}
+
+pub(super) fn all(active: &ActiveEventLoop, system: &dyn System) -> Vec<Monitor> {
+    let (primary, work_area) = (active.primary_monitor(), system.work_area());
     let describe = |monitor: MonitorHandle| Monitor {
         id: id(&monitor),
         name: monitor.name().unwrap_or_default(),
@@ -41,7 +54,7 @@ pub(super) fn all(active: &ActiveEventLoop, work_area: Option<Area>) -> Vec<Moni
         scale: monitor.scale_factor(),
         refresh_rate: refresh_rate(&monitor),
         work_area: work_area.map(|area| overlap(&monitor, area)),
-        modes: VideoMode::sorted(monitor.video_modes().map(|listed| mode(&listed))),
+        modes: VideoMode::sorted(modes(&monitor, system).map(|listed| mode(&listed))),
         primary: primary.as_ref() == Some(&monitor),
     };
     active.available_monitors().map(describe).collect()

@@ -1,24 +1,21 @@
-//! A window as the event thread knows it: its events, its wishes and its geometry.
+//! A window as the event thread knows it: whether it shows, and where its events and wishes go.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use dpi::{PhysicalSize, Size};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
-use winit::window::{UserAttentionType, Window};
+use winit::window::Window;
 
 use super::frame_callback::{FrameCallback, Surface};
 use super::keyboard::Keyboard;
 use super::monitor;
 use super::pointer::Pointer;
+use super::sizing::{Sizing, at_least_one_point};
+use super::standing::Standing;
 use super::system::System;
 use super::text::Text;
 use crate::link::{Link, Wish};
-use crate::{EventKind, Fullscreen, WindowId};
-
-/// How long a new scale waits for the size that goes with it, which a window manager may never grant.
-const RESCALE_PATIENCE: Duration = Duration::from_millis(500);
+use crate::{Capability, EventKind, WindowId};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visibility {
@@ -39,17 +36,13 @@ pub(super) struct Pane {
     pub(super) text: Text,
     pub(super) pointer: Pointer,
     pub(super) frame_callback: FrameCallback,
+    pub(super) sizing: Sizing,
+    pub(super) standing: Standing,
+    pub(super) calls_for_attention: bool,
     keeps_awake: bool,
-    pub(super) exclusive: Option<Fullscreen>,
-    /// Measuring the frame takes several round trips, so it waits for a move or resize and a review.
-    pub(super) frame_is_known: bool,
     visibility: Visibility,
     /// Wishes that a window manager ignores until the window shows.
     postponed: Vec<Wish>,
-    pub(super) size: PhysicalSize<u32>,
-    scale: f64,
-    /// When the scale changed, until that has been reported.
-    rescaled: Option<Instant>,
 }
 
 impl Pane {
@@ -64,16 +57,14 @@ impl Pane {
             text: Text::default(),
             pointer: Pointer::default(),
             frame_callback: FrameCallback::new(surface),
+            sizing: Sizing::of(window),
+            standing: Standing::default(),
+            calls_for_attention: false,
             keeps_awake: false,
-            exclusive: None,
-            frame_is_known: false,
             visibility: Visibility::Hidden,
             postponed: Vec::new(),
-            size: window.inner_size(),
-            scale: window.scale_factor(),
-            rescaled: None,
         };
-        pane.report_size(pane.size);
+        pane.report_size();
         pane.report_theme(None);
         if let Ok(position) = window.outer_position() {
             pane.report(EventKind::Moved(position));
@@ -95,25 +86,22 @@ impl Pane {
         match event {
             WindowEvent::CloseRequested => self.report(EventKind::CloseRequested),
             WindowEvent::Destroyed => self.on_destroyed(),
-            WindowEvent::Resized(size) => {
-                self.frame_is_known = false;
-                self.on_resized(size);
-            }
-            WindowEvent::ScaleFactorChanged { scale_factor, .. } => {
-                (self.scale, self.rescaled) = (scale_factor, Some(Instant::now()));
-            }
+            WindowEvent::Resized(size) => self.on_resized(size),
+            WindowEvent::ScaleFactorChanged { scale_factor, .. } => self.on_rescaled(scale_factor),
             WindowEvent::Moved(position) => {
-                self.frame_is_known = false;
+                self.sizing.frame_is_known = false;
                 self.report(EventKind::Moved(position));
             }
-            WindowEvent::RedrawRequested if self.system.has_frame_callbacks() => self.on_frame_callback(),
-            WindowEvent::RedrawRequested => self.report(EventKind::RedrawNeeded),
+            WindowEvent::RedrawRequested => self.on_redraw_requested(),
             WindowEvent::ThemeChanged(theme) => self.report_theme(Some(theme)),
             WindowEvent::DroppedFile(path) => {
                 let position =
                     self.system.pointer_in(&self.window).or(self.pointer.position).unwrap_or_default();
                 self.report(EventKind::FileDropped { path, position });
             }
+            // On X11 a window that is being withdrawn can be told of the focus, and never of its loss.
+            WindowEvent::Focused(true)
+                if !self.is_shown() && self.system.supports(Capability::HideWindow) => {}
             WindowEvent::Focused(focused) => self.on_focus(focused),
             // winit's own keys for a change of focus come from a later moment than the events around them.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.on_key(&event),
@@ -142,42 +130,24 @@ impl Pane {
                 self.postpone(wish)
             }
             Wish::Title(title) => self.window.set_title(&title),
-            Wish::Size(size) => {
-                // Where the client decides its own size, no event follows.
-                if let Some(size) = self.window.request_inner_size(at_least_one_point(size, active)) {
-                    self.report_size(size);
-                }
-            }
+            Wish::Size(size) => self.set_size(at_least_one_point(size, active)),
             Wish::Position(position) => self.window.set_outer_position(position),
             Wish::Visible(true) => {
                 self.visibility = Visibility::Shown;
                 self.window.set_visible(true);
                 std::mem::take(&mut self.postponed).into_iter().for_each(|wish| self.grant(active, wish));
             }
-            Wish::Visible(false) => {
-                self.give_back_mode()
-                    .into_iter()
-                    .for_each(|wish| self.postpone(Wish::Fullscreen(Some(wish))));
-                self.visibility = Visibility::Hidden;
-                self.system.hide(&self.window);
-            }
+            Wish::Visible(false) => self.hide(),
             Wish::Minimized(minimized) => self.window.set_minimized(minimized),
-            Wish::Maximized(maximized) => self.window.set_maximized(maximized),
+            Wish::Maximized(maximized) => self.set_maximized(maximized),
             Wish::Focus => self.system.focus(&self.window),
-            Wish::SizeLimits(limits) => {
-                self.window.set_min_inner_size(limits.min);
-                self.window.set_max_inner_size(limits.max);
-                if !self.window.is_resizable() {
-                    // On X11 a fixed size is a pair of limits, which those have just replaced.
-                    self.window.set_resizable(false);
-                }
-            }
-            Wish::Resizable(resizable) => self.window.set_resizable(resizable),
+            Wish::SizeLimits(limits) => self.set_size_limits(limits),
+            Wish::Resizable(resizable) => self.set_resizable(resizable),
             Wish::Decorated(decorated) => self.set_decorated(decorated),
             Wish::AlwaysOnTop(on_top) => self.set_always_on_top(on_top),
             Wish::ClickThrough(click_through) => self.set_click_through(click_through),
             Wish::Icon(icon) => self.set_icon(icon.as_ref()),
-            Wish::Attention => self.window.request_user_attention(Some(UserAttentionType::Informational)),
+            Wish::Attention => self.call_for_attention(true),
             Wish::Theme(theme) => self.set_theme(theme),
             Wish::Fullscreen(fullscreen) => self.set_fullscreen(fullscreen),
             Wish::KeepAwake(keep_awake) => {
@@ -206,16 +176,13 @@ impl Pane {
         match self.visibility {
             Visibility::Closing => return self.close(),
             Visibility::Closed => return,
-            Visibility::Shown => self.report_state(),
-            Visibility::Hidden => {}
+            Visibility::Shown | Visibility::Hidden => {}
         }
-        if self.rescaled.is_some_and(|since| since.elapsed() >= RESCALE_PATIENCE) {
-            self.report_size(self.size);
-        }
+        self.review_state();
+        self.review_size();
         // On X11 the window's own copy of its monitor keeps the rate that it had when the window last moved.
         let current = self.window.current_monitor();
         self.report_monitor(self.window.available_monitors().find(|listed| Some(listed) == current.as_ref()));
-        self.review_frame();
         self.review_locks();
         self.retry_grab();
     }
@@ -225,7 +192,9 @@ impl Pane {
         match self.visibility {
             Visibility::Closing => true,
             Visibility::Closed => false,
-            Visibility::Shown | Visibility::Hidden => self.rescaled.is_some() || self.pointer.awaits_grab(),
+            Visibility::Shown | Visibility::Hidden => {
+                self.sizing.awaits_size() || self.standing.is_in_doubt() || self.pointer.awaits_grab()
+            }
         }
     }
 
@@ -233,10 +202,18 @@ impl Pane {
         wish.supersede(&mut self.postponed);
     }
 
+    fn hide(&mut self) {
+        if self.is_shown() {
+            self.stand_down().for_each(|wish| self.postpone(wish));
+        }
+        self.end_dragging();
+        self.visibility = Visibility::Hidden;
+        self.system.hide(&self.window);
+    }
+
     fn close(&mut self) {
         self.give_back_mode();
-        // Wayland ends the connection of a client that presents to a surface which it has taken down.
-        if self.system.has_frame_callbacks() && self.link.has_drawables(self.id) {
+        if !self.system.can_present_when_hidden() && self.link.has_drawables(self.id) {
             self.visibility = Visibility::Closing;
         } else {
             self.visibility = Visibility::Closed;
@@ -246,33 +223,10 @@ impl Pane {
 
     /// On X11 another program can destroy a window.
     fn on_destroyed(&mut self) {
+        self.replace_fullscreen(None);
         self.visibility = Visibility::Closed;
         self.report(EventKind::CloseRequested);
         self.link.close_window(self.id);
-    }
-
-    fn on_resized(&mut self, size: PhysicalSize<u32>) {
-        if self.is_shown() {
-            self.report_state();
-        }
-        let repeated =
-            self.rescaled.is_some() && size == self.size && self.system.repeats_size_when_rescaled();
-        if !repeated {
-            self.report_size(size);
-        }
-    }
-
-    fn report_size(&mut self, size: PhysicalSize<u32>) {
-        (self.size, self.rescaled) = (size, None);
-        self.report(EventKind::Resized { size, scale: self.scale });
-    }
-
-    fn report_state(&self) {
-        if let Some(minimized) = self.window.is_minimized() {
-            self.report(EventKind::Minimized(minimized));
-        }
-        self.report(EventKind::Maximized(self.window.is_maximized()));
-        self.report(EventKind::Fullscreen(self.window.fullscreen().is_some()));
     }
 
     fn report_monitor(&self, monitor: Option<winit::monitor::MonitorHandle>) {
@@ -282,11 +236,4 @@ impl Pane {
             self.report(EventKind::RefreshRateChanged(rate));
         }
     }
-}
-
-/// winit panics on Wayland at a side that rounds to no logical pixel.
-pub(super) fn at_least_one_point(size: Size, active: &ActiveEventLoop) -> Size {
-    let Size::Physical(PhysicalSize { width, height }) = size else { return size };
-    let point = active.available_monitors().map(|monitor| monitor.scale_factor()).fold(1.0, f64::max) as u32;
-    PhysicalSize::new(width.max(point), height.max(point)).into()
 }

@@ -8,7 +8,8 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
 use super::frame_callback::Surface;
-use super::pane::{Pane, at_least_one_point};
+use super::pane::Pane;
+use super::sizing::at_least_one_point;
 use super::thread::EventThread;
 use super::{apps, cause, monitor};
 use crate::backend::{NativeWindow, Platform};
@@ -75,14 +76,7 @@ impl Platform for Visit<'_> {
     }
 
     fn monitors(&self) -> Vec<Monitor> {
-        monitor::all(self.active, self.thread.connection.system.work_area())
-    }
-
-    fn translate(&self, press: u32) -> String {
-        if let Some(mut pane) = self.pane(WindowId(press)) {
-            pane.keep_accent();
-        }
-        String::new()
+        monitor::all(self.active, self.thread.connection.system)
     }
 
     fn stop(&self) {

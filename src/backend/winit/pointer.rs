@@ -18,6 +18,8 @@ pub(super) struct Pointer {
     grab: Grab,
     /// The system has refused `grab` so far.
     refused: bool,
+    /// The window manager has the pointer for a drag, which a grab would break off.
+    lent: bool,
     /// Where a cursor belongs that counts as locked but is merely confined.
     anchor: Option<PhysicalPosition<f64>>,
     last_wheel: Echo<Vector>,
@@ -60,6 +62,14 @@ impl Pane {
     pub(super) fn lose_buttons(&mut self) -> bool {
         self.link.report_lost(self.id, |control| matches!(control, Control::Button(_)));
         std::mem::take(&mut self.pointer.buttons) != 0
+    }
+
+    /// A window that goes off the screen hears of no release.
+    pub(super) fn end_dragging(&mut self) {
+        if self.pointer.buttons != 0 {
+            self.lose_buttons();
+            self.leave_unless_dragging();
+        }
     }
 
     fn leave_unless_dragging(&mut self) {
@@ -148,9 +158,14 @@ impl Pane {
 
     /// X11 refuses while another program has the pointer, as during the click that gave us the focus.
     pub(super) fn retry_grab(&mut self) {
-        if self.pointer.refused {
+        if self.pointer.refused && !(self.pointer.lent && self.system.is_left_button_down()) {
             self.try_grab();
         }
+    }
+
+    /// On X11 a drag ends the grab, which is then due again at the release.
+    pub(super) fn lend_grab(&mut self) {
+        (self.pointer.refused, self.pointer.lent) = (self.pointer.grab != Grab::Free, true);
     }
 
     fn try_grab(&mut self) {
@@ -165,6 +180,7 @@ impl Pane {
             outcome = self.window.set_cursor_grab(CursorGrabMode::Confined);
             self.pointer.anchor = self.pointer.position.filter(|_| outcome.is_ok());
         }
+        self.pointer.lent = false;
         self.pointer.refused = matches!(outcome, Err(ExternalError::Os(_)));
         if let Err(ExternalError::NotSupported(_)) = outcome {
             self.report(EventKind::Refused("this compositor cannot hold the cursor".into()));

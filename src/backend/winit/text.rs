@@ -10,19 +10,24 @@ use super::pane::Pane;
 use crate::input::Stroke;
 use crate::{Control, EventKind, KeyEvent};
 
+/// Any dead key. It types nothing by itself, and winit remembers which it was.
+const ACCENT: Stroke = Stroke::Untranslated(0);
+
 #[derive(Default)]
 pub(super) struct Text {
     on: bool,
     ime_barred: bool,
     composing: bool,
     caret: Option<(Position, Size)>,
-    /// Text input has just come on, and no dead key was among the strokes that it covers.
-    accent_is_stale: bool,
 }
 
 impl Pane {
     pub(super) fn set_text_input(&mut self, on: bool) {
-        (self.text.on, self.text.accent_is_stale) = (on, on);
+        // The key that opens a game's console is a dead one in many layouts. Only a later one counts.
+        if on && !self.link.keeps_stroke(self.id, ACCENT) {
+            self.window.reset_dead_keys();
+        }
+        self.text.on = on;
         self.text.composing &= on;
         self.system.allow_ime(&self.window, on && !self.text.ime_barred);
     }
@@ -46,22 +51,10 @@ impl Pane {
         }
     }
 
-    /// The stroke of an `accent` comes back to [`Self::keep_accent`] if it turns out to be text.
     pub(super) fn report_key(&self, key: KeyEvent, text: &str, accent: bool) {
         let characters = text.chars().filter(|character| !character.is_control()).map(Stroke::Character);
-        let accent = (accent && !self.text.on).then(|| Stroke::Untranslated(self.id.into()));
+        let accent = (accent && !self.text.on).then_some(ACCENT);
         self.link.report_typing(self.id, Some(key), characters.chain(accent));
-    }
-
-    pub(super) fn keep_accent(&mut self) {
-        self.text.accent_is_stale = false;
-    }
-
-    /// The key that opens a game's console is a dead one in many layouts.
-    pub(super) fn forget_stale_accent(&mut self) {
-        if std::mem::take(&mut self.text.accent_is_stale) {
-            self.window.reset_dead_keys();
-        }
     }
 
     pub(super) fn on_ime(&mut self, event: Ime) {

@@ -1,8 +1,9 @@
 //! The event thread's loop: events, then commands, then a review of what has no event.
 //!
 //! winit has no event for a window being minimised or maximised, for a new refresh rate or for the lock
-//! keys. But each of those wakes its loop. So every wake-up is followed by one review, at once or, if
-//! there has just been one, a little later. An idle thread owes none, and sleeps.
+//! keys. So every wake-up is followed by one review, at once or, if there has just been one, a little
+//! later. An idle thread owes none, and sleeps. Each of those changes wakes the loop, except that on Wayland
+//! a new monitor or rate does not, and is found after the next event or present.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -105,7 +106,6 @@ impl Turns<'_> {
             let serve = || link.serve(&Visit { thread, active, link: &link }, || Instant::now() >= deadline);
             self.rung |= !THREAD.set(thread, || ACTIVE.set(active, serve));
         }
-        thread.panes.borrow_mut().values_mut().for_each(Pane::forget_stale_accent);
     }
 
     /// Reviews the windows if it is time to, and says when the next review is owed.

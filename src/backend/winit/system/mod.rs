@@ -3,6 +3,8 @@
 #[cfg(target_os = "macos")]
 mod macos;
 #[cfg(not(target_os = "macos"))]
+mod randr;
+#[cfg(not(target_os = "macos"))]
 mod unix;
 #[cfg(not(target_os = "macos"))]
 #[allow(unsafe_code)]
@@ -21,11 +23,12 @@ use raw_window_handle::HasDisplayHandle;
 #[cfg(not(target_os = "macos"))]
 use unix as chosen;
 use winit::error::ExternalError;
-use winit::window::{Theme, Window, WindowAttributes};
+use winit::monitor::VideoModeHandle;
+use winit::window::{Fullscreen, Theme, Window, WindowAttributes};
 
 pub(super) use self::chosen::connect;
 pub(crate) use self::chosen::host;
-use crate::{Capability, Result, WindowOptions};
+use crate::{Capability, MonitorId, Result, WindowOptions};
 
 pub(super) type Area = (PhysicalPosition<i32>, PhysicalSize<u32>);
 
@@ -50,6 +53,35 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
     fn hide(&self, window: &Window) {
         window.set_visible(false);
     }
+
+    fn can_present_when_hidden(&self) -> bool {
+        true
+    }
+
+    /// Whether the frame may be ours to draw, and then counts in the sizes that the system is told.
+    fn client_draws_frame(&self) -> bool {
+        false
+    }
+
+    fn is_fullscreen(&self, window: &Window) -> bool {
+        window.fullscreen().is_some()
+    }
+
+    fn leave_fullscreen(&self, window: &Window) {
+        window.set_fullscreen(None);
+    }
+
+    /// The largest mode that a monitor can be switched to, where it lists larger ones.
+    fn room_for_mode(&self, _monitor: MonitorId) -> Option<PhysicalSize<u32>> {
+        None
+    }
+
+    /// Switches a monitor's mode, or leaves that to winit. Returns what winit is to be asked for.
+    fn take_mode(&self, mode: VideoModeHandle) -> Result<Fullscreen, String> {
+        Ok(Fullscreen::Exclusive(mode))
+    }
+
+    fn give_back_mode(&self, _monitor: MonitorId) {}
 
     fn focus(&self, window: &Window) {
         window.focus_window();
@@ -88,6 +120,11 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
         false
     }
 
+    /// Whether a window's limits, frame and input region change only with its next picture.
+    fn changes_await_a_commit(&self) -> bool {
+        false
+    }
+
     /// Sends off a request for a frame callback that no present has taken along.
     fn commit(&self, _window: &Window) {}
 
@@ -102,6 +139,11 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
 
     fn place_ime(&self, window: &Window, position: Position, size: Size) {
         window.set_ime_cursor_area(position, size);
+    }
+
+    /// Needed where a drag by the window manager ends a grab.
+    fn is_left_button_down(&self) -> bool {
+        false
     }
 
     fn listen_to_raw_motion(&self, _on: bool) {}

@@ -74,7 +74,7 @@ impl Wayland {
 
 impl System for Wayland {
     fn supports(&self, capability: Capability) -> bool {
-        capability == Capability::ConfineCursor && self.can_confine
+        capability == Capability::WindowMenu || (capability == Capability::ConfineCursor && self.can_confine)
     }
 
     fn is_connected(&self) -> bool {
@@ -102,6 +102,19 @@ impl System for Wayland {
             surface.attach(None, 0, 0);
             surface.commit();
         }
+    }
+
+    /// The compositor would end the connection.
+    fn can_present_when_hidden(&self) -> bool {
+        false
+    }
+
+    fn client_draws_frame(&self) -> bool {
+        true
+    }
+
+    fn changes_await_a_commit(&self) -> bool {
+        true
     }
 
     fn has_frame_callbacks(&self) -> bool {

@@ -2,13 +2,14 @@
 //!
 //! A request here fails only when the window or the server is gone, and an event reports either.
 
-use dpi::{PhysicalPosition, Position, Size};
+use dpi::{PhysicalPosition, PhysicalSize, Position, Size};
 use keyboard_types::Modifiers;
 use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle};
 use winit::error::ExternalError;
 use winit::event_loop::{EventLoopProxy, OwnedDisplayHandle};
+use winit::monitor::VideoModeHandle;
 use winit::platform::x11::WindowAttributesExtX11;
-use winit::window::{Theme, Window, WindowAttributes};
+use winit::window::{Fullscreen, Theme, Window, WindowAttributes};
 use x11rb::connection::Connection;
 use x11rb::cookie::VoidCookie;
 use x11rb::errors::ConnectionError;
@@ -16,24 +17,31 @@ use x11rb::protocol::screensaver::ConnectionExt as _;
 use x11rb::protocol::shape::{ConnectionExt as _, SK, SO};
 use x11rb::protocol::xinput::{self, ConnectionExt as _, DeviceClassData, XIEventMask};
 use x11rb::protocol::xproto::{
-    AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, PropMode, Screen, UNMAP_NOTIFY_EVENT,
-    UnmapNotifyEvent,
+    AtomEnum, ClientMessageEvent, ConnectionExt as _, EventMask, KeyButMask, PropMode, Screen,
+    UNMAP_NOTIFY_EVENT, UnmapNotifyEvent,
 };
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::xcb_ffi::XCBConnection;
 
+use super::randr::{self, Modes};
 use super::unix::{Attempt, locks_in, with_app_id};
 use super::xlib::Displays;
 use super::{Area, System};
 use crate::backend::winit::thread::Message;
 use crate::error::require;
-use crate::{Capability, Result, WindowOptions};
+use crate::{Capability, MonitorId, Result, WindowOptions};
 
 /// The device that stands for all pointers, and takes on the axes of whichever was used last.
 const CORE_POINTER: u16 = 2;
 
+x11rb::atom_manager! {
+    Atoms: AtomsCookie { _GTK_THEME_VARIANT, _NET_WM_STATE, _NET_WM_STATE_FULLSCREEN, _NET_WORKAREA, }
+}
+
 pub(super) struct X11 {
     displays: Displays,
+    atoms: Atoms,
+    modes: Modes,
     /// Without one, Xlib's stand-in would swallow dead keys, which winit composes just as well.
     has_input_method: bool,
 }
@@ -52,7 +60,9 @@ impl X11 {
         let modifiers = std::env::var("XMODIFIERS").unwrap_or_default();
         let method = modifiers.split_once("@im=").map(|(_, name)| name);
         let has_input_method = method.is_some_and(|name| !["", "none", "local"].contains(&name));
-        Ok(Self { displays: Displays::open(winit, proxy)?, has_input_method })
+        let displays = Displays::open(winit, proxy)?;
+        let atoms = Atoms::new(&displays.events)?.reply()?;
+        Ok(Self { displays, atoms, modes: Modes::default(), has_input_method })
     }
 
     fn server(&self) -> &XCBConnection {
@@ -63,8 +73,16 @@ impl X11 {
         &self.server().setup().roots[self.displays.screen]
     }
 
-    fn atom(&self, name: &str) -> Option<u32> {
-        Some(self.server().intern_atom(false, name.as_bytes()).ok()?.reply().ok()?.atom)
+    fn tell_manager(&self, event: impl Into<[u8; 32]>) {
+        let manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        send(self.server().send_event(false, self.screen().root, manager, event));
+        _ = self.server().flush();
+    }
+
+    /// Which modifiers and buttons are down.
+    fn input_state(&self) -> KeyButMask {
+        let state = self.server().query_pointer(self.screen().root).ok().and_then(|asked| asked.reply().ok());
+        state.map(|state| state.mask).unwrap_or_default()
     }
 
     /// winit carries out a request about the IME only after its next event, so this makes one.
@@ -118,16 +136,41 @@ impl System for X11 {
     /// (ICCCM 4.1.4).
     fn hide(&self, window: &Window) {
         window.set_visible(false);
-        let root = self.screen().root;
-        let withdrawn = UnmapNotifyEvent {
+        self.tell_manager(UnmapNotifyEvent {
             response_type: UNMAP_NOTIFY_EVENT,
-            event: root,
+            event: self.screen().root,
             window: xid(window),
             ..UnmapNotifyEvent::default()
-        };
-        let manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
-        send(self.server().send_event(false, root, manager, withdrawn));
-        _ = self.server().flush();
+        });
+    }
+
+    /// winit remembers our last wish, and knows nothing of the user's.
+    fn is_fullscreen(&self, window: &Window) -> bool {
+        let Atoms { _NET_WM_STATE: name, _NET_WM_STATE_FULLSCREEN: fullscreen, .. } = self.atoms;
+        let asked = self.server().get_property(false, xid(window), name, AtomEnum::ATOM, 0, u32::MAX);
+        let states = asked.ok().and_then(|asked| asked.reply().ok());
+        states.is_some_and(|states| states.value32().into_iter().flatten().any(|state| state == fullscreen))
+    }
+
+    fn leave_fullscreen(&self, window: &Window) {
+        const REMOVE: u32 = 0;
+        window.set_fullscreen(None);
+        let change = [REMOVE, self.atoms._NET_WM_STATE_FULLSCREEN, 0, 0, 0];
+        self.tell_manager(ClientMessageEvent::new(32, xid(window), self.atoms._NET_WM_STATE, change));
+    }
+
+    fn room_for_mode(&self, monitor: MonitorId) -> Option<PhysicalSize<u32>> {
+        randr::room(self.server(), self.screen().root, monitor).ok()
+    }
+
+    fn take_mode(&self, mode: VideoModeHandle) -> Result<Fullscreen, String> {
+        self.modes.take(self.server(), self.screen().root, &mode).map_err(|cause| cause.to_string())?;
+        Ok(Fullscreen::Borderless(Some(mode.monitor())))
+    }
+
+    fn give_back_mode(&self, monitor: MonitorId) {
+        // This fails for a monitor that is gone, or that the user has set up anew.
+        _ = self.modes.give_back(self.server(), monitor);
     }
 
     /// winit would undo it with an input shape of the content's size. A window manager gives that shape to
@@ -158,14 +201,14 @@ impl System for X11 {
     /// winit takes no theme to mean a dark one.
     fn set_theme(&self, window: &Window, theme: Option<Theme>) {
         window.set_theme(theme);
-        if let (None, Some(name)) = (theme, self.atom("_GTK_THEME_VARIANT")) {
-            send(self.server().delete_property(xid(window), name));
+        if theme.is_none() {
+            send(self.server().delete_property(xid(window), self.atoms._GTK_THEME_VARIANT));
             _ = self.server().flush();
         }
     }
 
     fn work_area(&self) -> Option<Area> {
-        let name = self.atom("_NET_WORKAREA")?;
+        let name = self.atoms._NET_WORKAREA;
         let asked = self.server().get_property(false, self.screen().root, name, AtomEnum::CARDINAL, 0, 4);
         let [x, y, width, height] =
             asked.ok()?.reply().ok()?.value32()?.collect::<Vec<_>>().try_into().ok()?;
@@ -184,8 +227,11 @@ impl System for X11 {
     }
 
     fn locks(&self) -> Modifiers {
-        let state = self.server().query_pointer(self.screen().root).ok().and_then(|asked| asked.reply().ok());
-        locks_in(state.map_or(0, |state| state.mask.into()))
+        locks_in(self.input_state().into())
+    }
+
+    fn is_left_button_down(&self) -> bool {
+        self.input_state().contains(KeyButMask::BUTTON1)
     }
 
     fn allow_ime(&self, window: &Window, on: bool) {

@@ -14,8 +14,10 @@ use libloading::Library;
 use raw_window_handle::{DisplayHandle, HasDisplayHandle, RawDisplayHandle, XlibDisplayHandle};
 use winit::event_loop::{EventLoopProxy, OwnedDisplayHandle};
 use winit::platform::x11::register_xlib_error_hook;
-use x11_dl::xlib::{Display, Xlib};
+use x11_dl::xlib::{Display, True, XAnyEvent, XEvent, Xlib, xEvent};
 use x11_dl::xlib_xcb::Xlib_xcb;
+use x11rb::connection::RequestConnection;
+use x11rb::protocol::randr;
 use x11rb::xcb_ffi::XCBConnection;
 
 use super::unix::Attempt;
@@ -77,8 +79,14 @@ impl Displays {
             // SAFETY: neither display is ever closed, and this does not close it.
             unsafe { XCBConnection::from_raw_xcb_connection(xcb, false) }
         };
+        let server = as_xcb(events.cast())?;
+        if let Some(randr) = server.extension_information(randr::X11_EXTENSION_NAME)? {
+            let (display, screen_change) = (events.as_ptr().cast(), randr.first_event.into());
+            // SAFETY: the display is open, and the function lives for good.
+            unsafe { (xlib.XESetWireToEvent)(display, screen_change, Some(pass_on)) };
+        }
         Ok(Self {
-            events: as_xcb(events.cast())?,
+            events: server,
             rendering: as_xcb(rendering)?,
             screen: screen.try_into()?,
             handle: XlibDisplayHandle::new(Some(rendering.cast()), screen),
@@ -93,6 +101,17 @@ impl Displays {
     pub(super) fn are_connected(&self) -> bool {
         !LOST.load(Ordering::Relaxed) && self.events.has_error().is_none()
     }
+}
+
+/// Xlib drops an event that nothing translates. winit lists the monitors anew only after RandR's news of a
+/// change, of which it reads just the type.
+unsafe extern "C" fn pass_on(display: *mut Display, event: *mut XEvent, wire: *mut xEvent) -> c_int {
+    const SENT_BY_A_CLIENT: u8 = 0x80;
+    // SAFETY: an event on the wire has 32 bytes, and begins with its type.
+    let type_ = (unsafe { wire.cast::<u8>().read() } & !SENT_BY_A_CLIENT).into();
+    // SAFETY: Xlib has made room for the event.
+    unsafe { event.write(XAnyEvent { type_, serial: 0, send_event: 0, display, window: 0 }.into()) };
+    True
 }
 
 fn survive_loss(xlib: &Xlib, displays: [NonNull<Display>; 2], proxy: EventLoopProxy<Message>) {
