@@ -81,7 +81,7 @@ impl Screen {
             let start = row.windows(100).rposition(|run| run.iter().all(|pixel| *pixel == color))?;
             Some((start as i32 + 99, y))
         };
-        let (x, y) = (0..self.setup.height_in_pixels.into()).step_by(100).find_map(end_of_run)?;
+        let (x, y) = (0..self.setup.height_in_pixels.into()).step_by(20).find_map(end_of_run)?;
         Some((x, (0..=y).rev().take_while(|y| self.pixel((x, *y)) == color).last()?))
     }
 
