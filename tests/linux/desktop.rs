@@ -52,18 +52,9 @@ fn a_custom_rim_resizes_and_a_custom_title_moves() {
     drag_until(&mut stage, (left + 398, top + 298), || {
         window.size().width > 420 && window.size().height > 320
     });
-    let left_edge = || {
-        screen
-            .server
-            .translate_coordinates(xid(&window), screen.setup.root, 0, 0)
-            .unwrap()
-            .reply()
-            .unwrap()
-            .dst_x
-    };
     drag_until(&mut stage, (left + 100, top + 20), || match on_wayland() {
         true => screen.pixel((left + 3, top + 3)) == WALLPAPER,
-        false => i32::from(left_edge()) > left + 10,
+        false => screen.left_of(&window) > left + 10,
     });
     stage.catch_up();
     assert_eq!(stage.log.changes(), []);
@@ -116,7 +107,7 @@ fn a_confined_cursor_is_confined_again_after_a_drag_of_the_title() {
     let mut reach = (10..60).cycle();
     wait_until("the window to follow", || {
         stage.point_at((left + 50 + reach.next().unwrap(), top + 170));
-        window.content_position().unwrap().x > left
+        screen.left_of(&window) > left
     });
     stage.button(Button::Left, false);
     wait_until("the cursor to be held", || {

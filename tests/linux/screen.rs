@@ -65,6 +65,12 @@ impl Screen {
             .unwrap();
     }
 
+    /// Where the content begins. A window is not told while the user drags it.
+    pub fn left_of(&self, window: &Window) -> i32 {
+        let asked = self.server.translate_coordinates(xid(window), self.setup.root, 0, 0);
+        asked.unwrap().reply().unwrap().dst_x.into()
+    }
+
     pub fn pointer(&self) -> (i32, i32) {
         let reply = self.server.query_pointer(self.setup.root).unwrap().reply().unwrap();
         (reply.root_x.into(), reply.root_y.into())
