@@ -76,6 +76,7 @@ pub struct WindowOptions {
     pub(crate) owner: Option<Window>,
     pub(crate) app_id: Option<String>,
     pub(crate) x11_visual: Option<u32>,
+    pub(crate) waits_for_compositor: bool,
     pub(crate) before_show: Option<Arc<ShowHook>>,
     pub(crate) on_message: Option<Arc<MessageHook>>,
 }
@@ -100,6 +101,7 @@ impl WindowOptions {
             owner: None,
             app_id: None,
             x11_visual: None,
+            waits_for_compositor: true,
             before_show: None,
             on_message: None,
         }
@@ -189,6 +191,13 @@ impl WindowOptions {
         Self { x11_visual: Some(visual), ..self }
     }
 
+    /// Whether, on Wayland, the window is drawable only once the compositor has used its last frame, which is
+    /// the default. Turn this off to simulate a frame while the last is still being rendered. A present with
+    /// vsync may then block for as long as the window cannot be seen. Other systems never wait.
+    pub fn wait_for_compositor(self, wait: bool) -> Self {
+        Self { waits_for_compositor: wait, ..self }
+    }
+
     /// Calls `hook` on the event thread when the window exists but has not shown yet. This is the moment
     /// to attach a menu bar or an accessibility adapter.
     pub fn before_show(self, hook: impl Fn(&Window) + Send + Sync + 'static) -> Self {
@@ -261,6 +270,7 @@ impl fmt::Debug for WindowOptions {
             .field("owner", &self.owner)
             .field("app_id", &self.app_id)
             .field("x11_visual", &self.x11_visual)
+            .field("waits_for_compositor", &self.waits_for_compositor)
             .finish_non_exhaustive()
     }
 }

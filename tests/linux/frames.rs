@@ -43,6 +43,19 @@ fn a_renderer_that_stops_committing_still_gets_drawables() {
 
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test"]
+fn a_window_that_does_not_wait_for_the_compositor_is_drawable_while_its_last_frame_renders() {
+    let _desktop = Desktop::take();
+    let mut app = App::new().unwrap();
+    let window = app.create_window(Stage::options("pipelined").wait_for_compositor(false)).unwrap();
+    let mut rendering = app.next_frame().unwrap().drawable(&window).unwrap();
+    for _ in 0..10 {
+        let next = app.next_frame().unwrap().drawable(&window).expect("a frame was skipped");
+        std::mem::replace(&mut rendering, next).presented();
+    }
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
 fn a_covered_or_minimised_window_stops_no_other() {
     let mut stage = Stage::native();
     let (first, second) = (stage.window.clone(), stage.open("second"));

@@ -19,8 +19,8 @@ use winit::window::Window;
 use super::Connection;
 use super::pane::Pane;
 use super::thread::Message;
-use crate::EventKind;
 use crate::backend::NativeWindow;
+use crate::{EventKind, WindowOptions};
 
 /// A callback that takes longer than this, three refreshes at 60 Hz, is probably not on its way.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -29,13 +29,16 @@ const PATIENCE: Duration = Duration::from_millis(50);
 pub(super) struct Surface {
     pub(super) window: Arc<Window>,
     pub(super) connection: Connection,
+    /// The system has frame callbacks, and the app wants to wait for them.
+    throttled: bool,
     /// The app has presented, and yet the window has never shown.
     blank: Arc<AtomicBool>,
 }
 
 impl Surface {
-    pub(super) fn new(window: Arc<Window>, connection: Connection) -> Self {
-        Self { window, connection, blank: Arc::default() }
+    pub(super) fn new(window: Arc<Window>, connection: Connection, options: &WindowOptions) -> Self {
+        let throttled = options.waits_for_compositor && connection.system.has_frame_callbacks();
+        Self { window, connection, throttled, blank: Arc::default() }
     }
 }
 
@@ -45,18 +48,18 @@ impl NativeWindow for Surface {
     }
 
     fn has_frame_callbacks(&self) -> bool {
-        self.connection.system.has_frame_callbacks() && !self.blank.load(Ordering::Relaxed)
+        self.throttled && !self.blank.load(Ordering::Relaxed)
     }
 
     fn will_present(&self) {
-        if self.connection.system.has_frame_callbacks() {
+        if self.throttled {
             self.window.pre_present_notify();
         }
     }
 
     fn did_present(&self) {
         self.connection.system.flush_rendering();
-        if self.connection.system.has_frame_callbacks() {
+        if self.throttled {
             self.connection.send(Message::Presented(self.window.id()));
         }
     }

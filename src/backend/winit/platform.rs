@@ -46,7 +46,7 @@ impl Platform for Visit<'_> {
         if let Some(owner) = options.owner.as_ref().and_then(|owner| self.pane(owner.id())) {
             connection.system.set_owner(&window, &owner.window);
         }
-        let surface = Surface::new(Arc::new(window), connection.clone());
+        let surface = Surface::new(Arc::new(window), connection.clone(), options);
         let pane = Pane::new(Arc::clone(self.link), id, &surface);
         self.thread.panes.borrow_mut().insert(pane.window.id(), pane);
         Ok(Box::new(surface))
