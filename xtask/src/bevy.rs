@@ -37,11 +37,11 @@ pub fn test_headless() -> Result<()> {
 /// The demo on each desktop, and the headless tests of what `test_headless` leaves out.
 pub fn test_on_desktops() -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "Bevy's rendering is tested on Linux, with Mesa's software driver");
-    for kind in [Kind::Wine, Kind::X11] {
+    for (kind, filter) in [(Kind::Wine, ""), (Kind::X11, ""), (Kind::Wayland, "every_update_is_drawn")] {
         let (cargo, selection) = build_examples(kind)?;
         let test = [&["test", "--tests"], &selection[..]].concat();
         cargo.build([&test[..], &["--no-run"]].concat())?;
-        run_on(kind, &cargo, &[&test[..], &["--no-fail-fast", "--", "--include-ignored"]].concat())?;
+        run_on(kind, &cargo, &[&test[..], &["--no-fail-fast", "--", "--include-ignored", filter]].concat())?;
     }
     Ok(())
 }

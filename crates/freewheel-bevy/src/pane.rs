@@ -133,6 +133,8 @@ fn options(window: &Window, handle: &Handle, monitors: &Monitors) -> WindowOptio
         .resizable(window.resizable)
         .decorated(window.decorations)
         .transparent(window.transparent)
+        // Or on Wayland no update that overlaps the last one's rendering could be drawn.
+        .wait_for_compositor(false)
         .visible(window.visible || !handle.supports(Capability::HideWindow));
     if let Some(max) = max {
         options = options.max_size(max);

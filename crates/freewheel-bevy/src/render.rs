@@ -15,7 +15,7 @@ use crate::pane::Pane;
 #[derive(Resource, Default)]
 struct Targets {
     drawables: Vec<(Entity, Drawable)>,
-    /// Minimised, or on Wayland covered, where a present could block for as long as that lasts.
+    /// Minimised, closed or dragged shut.
     out_of_view: Vec<Entity>,
 }
 
@@ -39,7 +39,7 @@ pub(crate) fn offer_drawables(world: &mut World, frame: &Frame<'_>, panes: &[Pan
         match frame.drawable(&pane.native) {
             Some(drawable) => targets.drawables.push((pane.entity, drawable)),
             // Apps hide a window in order to draw its first frames unseen.
-            None if !pane.native.is_visible() => {}
+            None if !pane.native.is_visible() && !pane.native.is_closed() => {}
             None => targets.out_of_view.push(pane.entity),
         }
     }

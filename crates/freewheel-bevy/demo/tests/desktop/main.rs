@@ -90,6 +90,23 @@ fn a_player_moves_the_mouse_goes_fullscreen_and_opens_and_closes_a_second_window
     demo.expect_success();
 }
 
+/// The one test that runs on Wayland too, which tells nobody where a window is.
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test --bevy"]
+fn every_update_is_drawn() {
+    let desktop = Desktop::take();
+    let demo = Demo::start(Plugin::Freewheel);
+    let from = Instant::now();
+    demo.await_frames(40);
+    let to = Instant::now();
+    demo.await_frames(2);
+    let (updates, drawn) = (demo.updates(from, to).len(), demo.drawn.count(from, to));
+    // Up to two frames are under way at either end.
+    assert!(updates.abs_diff(drawn) <= 2, "{drawn} of {updates} updates were drawn");
+    desktop.tap(Code::Escape);
+    demo.expect_success();
+}
+
 /// An `AppExit` ends the loop with the window open, and the frame just extracted still on the render thread.
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test --bevy"]
