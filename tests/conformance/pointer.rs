@@ -167,7 +167,14 @@ conformance! {
 
     fn a_warp_moves_the_pointer(stage) {
         stage.find_content();
-        if granted(stage, Capability::WarpCursor, stage.window.warp_cursor(PhysicalPosition::new(12, 34))) {
+        let warp = |stage: &Stage| stage.window.warp_cursor(PhysicalPosition::new(12, 34));
+        if granted(stage, Capability::WarpCursor, warp(stage)) {
+            // Wine's desktop can echo the old place after a first warp, and never after a second.
+            #[cfg(windows)]
+            if freewheel_rig::is_wine() {
+                stage.stall(std::time::Duration::from_millis(100));
+                warp(stage).unwrap();
+            }
             stage.until("the pointer is there", |log| log.pointer() == at(12, 34));
         }
     }

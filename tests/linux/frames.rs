@@ -126,3 +126,16 @@ fn an_idle_app_wakes_no_thread() {
         assert!(began.elapsed() < PATIENCE, "no second passed in peace");
     }
 }
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn an_unlimited_loop_slows_down_while_its_window_is_minimised() {
+    let mut stage = Stage::native();
+    stage.app.handle().set_pace(Pace::Unlimited).unwrap();
+    stage.window.set_minimized(true).unwrap();
+    let mut paced = 0;
+    stage.until_frame("frames come at the display's rate", |frame| {
+        paced = if frame.time().raw_delta > Duration::from_millis(2) { paced + 1 } else { 0 };
+        (paced == 10).then_some(())
+    });
+}
