@@ -132,6 +132,26 @@ fn maximising_is_reported_with_its_size_and_can_be_undone() {
 
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test"]
+fn a_maximised_window_can_be_restored_while_it_is_fullscreen() {
+    let mut stage = Stage::native();
+    let (window, size) = (stage.window.clone(), stage.window.size());
+    let settle = |stage: &mut Stage, what, done: &dyn Fn() -> bool| {
+        stage.flush_wishes();
+        stage.until(what, |_| done());
+        (0..3).for_each(|_| stage.until_frame("it is drawn", |frame| frame.drawable(&window).map(drop)));
+    };
+    window.set_maximized(true).unwrap();
+    settle(&mut stage, "it is maximised", &|| window.is_maximized());
+    window.set_fullscreen(Some(freewheel::Fullscreen::Borderless(None))).unwrap();
+    settle(&mut stage, "it is fullscreen", &|| window.is_fullscreen());
+    window.set_maximized(false).unwrap();
+    settle(&mut stage, "it stays so", &|| window.is_fullscreen());
+    window.set_fullscreen(None).unwrap();
+    settle(&mut stage, "it is as it began", &|| !window.is_maximized() && window.size() == size);
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
 fn a_window_without_the_focus_learns_that_it_is_minimised_where_that_is_told() {
     let mut stage = Stage::native();
     let (first, _second) = (stage.window.clone(), stage.open("second"));

@@ -53,7 +53,7 @@ impl Pane {
         self.report(EventKind::Fullscreen(fullscreen));
 
         let standing = &mut self.standing;
-        if replace(&mut standing.seen_maximized, maximized) != maximized {
+        if replace(&mut standing.seen_maximized, maximized) != maximized && standing.fullscreen.is_none() {
             standing.maximized = maximized;
         }
         match (replace(&mut standing.seen_fullscreen, fullscreen), fullscreen) {
@@ -85,9 +85,13 @@ impl Pane {
         self.window.set_window_level(if on_top { WindowLevel::AlwaysOnTop } else { WindowLevel::Normal });
     }
 
+    /// In fullscreen the wish waits for its end. openbox would forget it, and weston would answer by giving
+    /// the window no size, and then end the connection over the size that it keeps.
     pub(super) fn set_maximized(&mut self, maximized: bool) {
         self.standing.maximized = maximized;
-        self.window.set_maximized(maximized);
+        if self.standing.fullscreen.is_none() {
+            self.window.set_maximized(maximized);
+        }
     }
 
     pub(super) fn set_fullscreen(&mut self, wish: Option<Fullscreen>) {
@@ -110,6 +114,7 @@ impl Pane {
             if self.window.fullscreen().is_some() {
                 self.window.set_fullscreen(None);
             }
+            self.window.set_maximized(self.standing.maximized);
         }
     }
 
@@ -139,9 +144,7 @@ impl Pane {
         if self.standing.fullscreen.is_some() {
             self.replace_fullscreen(None);
             self.system.leave_fullscreen(&self.window);
-            if self.standing.maximized {
-                self.window.set_maximized(true);
-            }
+            self.window.set_maximized(self.standing.maximized);
         }
     }
 
