@@ -15,7 +15,7 @@ pub use screenshot::Area;
 use crate::cargo::Cargo;
 use crate::process::Process;
 use crate::setup::packages;
-use crate::setup::prefix::Prefix;
+use crate::setup::prefix::{Prefix, wine};
 
 pub const SCREEN_WIDTH: u16 = 1600;
 pub const SCREEN_HEIGHT: u16 = 1000;
@@ -107,11 +107,11 @@ impl Desktop {
             self.set(name, value);
         }
         self.prefix = Some(prefix);
-        self.set("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
+        self.set("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", wine());
         self.set("FREEWHEEL_DESKTOP", "wine");
         // Wine opens its desktop for the first window, which rundll32 makes, and closes it soon after the
         // last program. The idle shell keeps it open between tests.
-        let mut shell = Command::new("wine");
+        let mut shell = Command::new(wine());
         shell.args(["cmd", "/k", "start /wait rundll32 & echo opened"]);
         self.launch(&mut shell, |printed| printed.contains("opened").then_some(()))
     }

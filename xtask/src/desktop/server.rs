@@ -23,7 +23,8 @@ pub fn start<T>(
     folder: &Path,
     ready: impl Fn(&str) -> Option<T>,
 ) -> Result<(Process, T)> {
-    let name = command.get_program().to_string_lossy().into_owned();
+    let name =
+        Path::new(command.get_program()).file_name().unwrap_or_default().to_string_lossy().into_owned();
     let [output, errors] = ["out", "err"].map(|extension| folder.join(&name).with_extension(extension));
     command.stdin(Stdio::piped()).stdout(File::create(&output)?).stderr(File::create(&errors)?);
     let mut server = Process::spawn(command)?;

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 use super::{cache_dir, packages, quietly, step, try_lock};
@@ -23,6 +23,17 @@ const RANDOM_SHIM: &str = "
 
 const CAPTION_FONT: &str = "/usr/share/wine/fonts/marlett.ttf";
 
+/// The Wine to use. `WINE` and `WINESERVER` name another than the one on the path, as for winetricks.
+pub fn wine() -> OsString {
+    std::env::var_os("WINE").unwrap_or("wine".into())
+}
+
+/// A server speaks only to its own version, so by default it is the one beside [`wine`].
+fn wineserver() -> OsString {
+    std::env::var_os("WINESERVER")
+        .unwrap_or_else(|| PathBuf::from(wine()).with_file_name("wineserver").into())
+}
+
 /// A prefix that no other run uses. Dropping it ends every program in it.
 pub struct Prefix {
     folder: PathBuf,
@@ -32,10 +43,17 @@ pub struct Prefix {
 impl Prefix {
     /// Takes the first free prefix of the pool, and builds it if it is new or out of date.
     pub fn take() -> Result<Self> {
-        packages::ensure(&[packages::MINGW, packages::WINE])?;
+        packages::ensure(&[packages::MINGW])?;
+        if std::env::var_os("WINE").is_none() {
+            packages::ensure(&[packages::WINE])?;
+        }
+        let (shell, wine) = (Shell::new()?, wine());
+        let version = cmd!(shell, "{wine} --version").ignore_stderr().read().context("cannot run Wine")?;
+        // Such as `wine-8.0`. Each version rewrites a prefix that another has made.
+        let release = version.split_whitespace().next().context("Wine does not tell its version")?;
         let mut slot = 0;
         let prefix = loop {
-            let name = format!("wine-{slot}");
+            let name = format!("{release}-{slot}");
             if let Some(lock) = try_lock(&name)? {
                 break Self { folder: cache_dir()?.join(name), _lock: lock };
             }
@@ -44,8 +62,6 @@ impl Prefix {
         // The last holder may have been killed before it could do this.
         prefix.stop();
 
-        let shell = Shell::new()?;
-        let version = cmd!(shell, "wine --version").envs(prefix.environment()).read()?;
         let recipe = format!("{version}\n{}{RANDOM_SHIM}", settings());
         let stamp = prefix.folder.join("recipe");
         if shell.read_file(&stamp).ok().as_ref() != Some(&recipe) {
@@ -67,7 +83,7 @@ impl Prefix {
 
     /// A command in this prefix with no display. Its output is discarded, because Wine's services inherit
     /// it, and a pipe would never close.
-    fn command(&self, program: &str, args: &[&str]) -> Command {
+    fn command(&self, program: OsString, args: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(args).envs(self.environment()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
@@ -76,9 +92,9 @@ impl Prefix {
 
     fn build(&self, shell: &Shell) -> Result<()> {
         shell.remove_path(&self.folder)?;
-        process::run(&mut self.command("wine", &["wineboot", "--init"]), RUN_LIMIT)?;
+        process::run(&mut self.command(wine(), &["wineboot", "--init"]), RUN_LIMIT)?;
         shell.write_file(self.folder.join("drive_c/settings.reg"), settings())?;
-        process::run(&mut self.command("wine", &["reg", "import", r"C:\settings.reg"]), RUN_LIMIT)?;
+        process::run(&mut self.command(wine(), &["reg", "import", r"C:\settings.reg"]), RUN_LIMIT)?;
         self.stop();
 
         // Debian's Wine misses its own symbol font, and would draw letters on the caption buttons.
@@ -95,8 +111,8 @@ impl Prefix {
 
     /// Ends this prefix's server and programs, and no others. It fails harmlessly if none run.
     fn stop(&self) {
-        let _ = self.command("wineserver", &["--kill"]).status();
-        let _ = self.command("wineserver", &["--wait"]).status();
+        let _ = self.command(wineserver(), &["--kill"]).status();
+        let _ = self.command(wineserver(), &["--wait"]).status();
     }
 }
 
