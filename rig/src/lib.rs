@@ -7,6 +7,8 @@ mod desktop;
 mod example;
 mod frame_log;
 mod input;
+#[cfg(target_os = "linux")]
+mod linux;
 mod wait;
 #[cfg(windows)]
 mod win32;
@@ -15,6 +17,8 @@ pub use desktop::{Button, Desktop};
 pub use example::example;
 pub use frame_log::FrameLog;
 pub use keyboard_types::Code;
+#[cfg(target_os = "linux")]
+pub use linux::{handle_count, resident_bytes, thread_count};
 pub use wait::{PATIENCE, wait_for, wait_until};
 #[cfg(windows)]
 pub use win32::*;

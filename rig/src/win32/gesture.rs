@@ -9,6 +9,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::metric;
 use super::window::{hit_test, post_system_command, title_bar_rect};
+use super::wine::feign_left_button;
 use crate::desktop::lock;
 use crate::wait::within;
 use crate::{Button, Code, Desktop, ModalLoop, PATIENCE, client_rect, focus, modal_loop, window_rect};
@@ -78,8 +79,10 @@ impl Gesture {
                 desktop.tap(Code::Space);
                 desktop.key(Code::AltLeft, false);
             }
-            Self::KeyboardMove => post_system_command(hwnd, SC_MOVE),
-            Self::KeyboardSize => post_system_command(hwnd, SC_SIZE),
+            Self::KeyboardMove | Self::KeyboardSize => {
+                feign_left_button(hwnd, true);
+                post_system_command(hwnd, if self == Self::KeyboardMove { SC_MOVE } else { SC_SIZE });
+            }
         }
         // Windows starts a move only once the pointer has moved.
         if matches!(self, Self::Move | Self::Resize) {
@@ -207,7 +210,11 @@ impl ActiveGesture<'_> {
             Gesture::KeyboardMove | Gesture::KeyboardSize if in_loop => self.desktop.tap(Code::Enter),
             _ => {}
         }
-        self.reaches(None, PATIENCE)
+        let left = self.reaches(None, PATIENCE);
+        if self.gesture.uses_arrow_keys() {
+            feign_left_button(self.hwnd, false);
+        }
+        left
     }
 
     fn reaches(&self, state: Option<ModalLoop>, limit: Duration) -> bool {

@@ -4,6 +4,7 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 
 use windows_sys::Win32::Foundation::{GetHandleInformation, HANDLE, INVALID_HANDLE_VALUE};
 use windows_sys::Win32::System::Diagnostics::ToolHelp::*;
+use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, GetProcessHandleCount};
 
 /// Handles are multiples of four, lowest free first. After this many free ones in a row there are no more.
@@ -38,6 +39,17 @@ pub fn handle_count() -> usize {
     unsafe { GetProcessHandleCount(process, &mut count) };
     // Wine always answers zero.
     if count == 0 { count_by_trying() } else { count as usize }
+}
+
+/// How many bytes of this process are in memory.
+pub fn resident_bytes() -> usize {
+    // SAFETY: the call takes no arguments.
+    let process = unsafe { GetCurrentProcess() };
+    let mut counters = PROCESS_MEMORY_COUNTERS::default();
+    // SAFETY: `counters` is writable, and of the stated size.
+    let read = unsafe { K32GetProcessMemoryInfo(process, &mut counters, size_of_val(&counters) as u32) };
+    assert!(read != 0, "cannot measure memory: {}", std::io::Error::last_os_error());
+    counters.WorkingSetSize
 }
 
 fn count_by_trying() -> usize {

@@ -1,9 +1,12 @@
 //! Where Wine differs from Windows.
 
+use std::ffi::{CStr, c_char};
 use std::ptr::null_mut;
 use std::time::Duration;
 
 use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleW, GetProcAddress};
+use windows_sys::Win32::System::Threading::{AttachThreadInput, GetCurrentThreadId};
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::{GetKeyboardState, SetKeyboardState, VK_LBUTTON};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use windows_sys::{s, w};
 
@@ -15,10 +18,19 @@ const PAUSE: Duration = Duration::from_micros(500);
 
 /// Whether this program runs under Wine.
 pub fn is_wine() -> bool {
+    wine_version().is_some()
+}
+
+/// The major version of the Wine that this program runs under.
+pub fn wine_version() -> Option<u32> {
     // SAFETY: the name ends in NUL.
     let ntdll = unsafe { GetModuleHandleW(w!("ntdll.dll")) };
     // SAFETY: ntdll is never unloaded, and the name ends in NUL.
-    unsafe { GetProcAddress(ntdll, s!("wine_get_version")) }.is_some()
+    let export = unsafe { GetProcAddress(ntdll, s!("wine_get_version")) }?;
+    // SAFETY: it takes nothing.
+    let text = unsafe { export() } as *const c_char;
+    // SAFETY: it returns a static C string, such as "8.0".
+    unsafe { CStr::from_ptr(text) }.to_str().ok()?.split('.').next()?.parse().ok()
 }
 
 /// Waits until Wine's desktop process has handled the X events sent to it so far.
@@ -31,5 +43,28 @@ pub(crate) fn wait_for_desktop() {
         unsafe {
             SendMessageTimeoutW(desktop, WM_NULL, 0, 0, SMTO_BLOCK, PATIENCE.as_millis() as u32, null_mut())
         };
+    }
+}
+
+/// Wine 10 ends a move or resize at the first message that finds the left button up, even one made with the
+/// keyboard. So this sets the button's state in the window's thread, which no message tells of.
+pub(super) fn feign_left_button(hwnd: isize, down: bool) {
+    if wine_version() <= Some(8) {
+        return;
+    }
+    // SAFETY: the call takes no arguments.
+    let ours = unsafe { GetCurrentThreadId() };
+    // SAFETY: the process id is optional.
+    let theirs = unsafe { GetWindowThreadProcessId(hwnd as _, null_mut()) };
+    // SAFETY: it takes only numbers, and fails if the window is gone.
+    if unsafe { AttachThreadInput(ours, theirs, 1) } != 0 {
+        let mut keys = [0; 256];
+        // SAFETY: there is room for every key.
+        unsafe { GetKeyboardState(keys.as_mut_ptr()) };
+        keys[usize::from(VK_LBUTTON)] = u8::from(down) << 7;
+        // SAFETY: every key is there.
+        unsafe { SetKeyboardState(keys.as_ptr()) };
+        // SAFETY: it takes only numbers.
+        unsafe { AttachThreadInput(ours, theirs, 0) };
     }
 }
