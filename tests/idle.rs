@@ -2,47 +2,25 @@
 //! The benchmark counts the same from outside, as context switches.
 #![cfg(windows)]
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+mod support;
+
 use std::thread;
 use std::time::Duration;
 
 use freewheel::{App, Code, Pace, WindowOptions};
 use freewheel_rig as rig;
-use tracing::span::{Attributes, Id, Record};
-
-static WAKES: AtomicUsize = AtomicUsize::new(0);
-
-struct Counter;
-
-impl tracing::Subscriber for Counter {
-    fn enabled(&self, metadata: &tracing::Metadata<'_>) -> bool {
-        metadata.target() == "freewheel::wake"
-    }
-
-    fn event(&self, _: &tracing::Event<'_>) {
-        WAKES.fetch_add(1, Ordering::SeqCst);
-    }
-
-    fn new_span(&self, _: &Attributes<'_>) -> Id {
-        Id::from_u64(1)
-    }
-
-    fn record(&self, _: &Id, _: &Record<'_>) {}
-    fn record_follows_from(&self, _: &Id, _: &Id) {}
-    fn enter(&self, _: &Id) {}
-    fn exit(&self, _: &Id) {}
-}
+use support::wakes;
 
 fn wakes_during(duration: Duration) -> usize {
-    let before = WAKES.load(Ordering::SeqCst);
+    let before = wakes::so_far();
     thread::sleep(duration);
-    WAKES.load(Ordering::SeqCst) - before
+    wakes::so_far() - before
 }
 
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test"]
 fn an_on_demand_app_that_nobody_touches_wakes_no_thread() {
-    tracing::subscriber::set_global_default(Counter).unwrap();
+    wakes::start_counting();
     let desktop = rig::Desktop::take();
     let mut app = App::new().unwrap();
     let window = app.create_window(WindowOptions::new("freewheel idle")).unwrap();

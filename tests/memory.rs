@@ -2,51 +2,15 @@
 
 mod support;
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::time::Duration;
 
 use freewheel::{
     Button, Code, EventKind, Headless, Pace, PhysicalPosition, RawMotion, Vector, WindowOptions,
 };
-
-#[derive(Clone, Copy)]
-struct Usage {
-    allocations: usize,
-    bytes: isize,
-    peak: isize,
-}
-
-thread_local! {
-    /// For each thread, since tests run side by side.
-    static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, bytes: 0, peak: 0 }) };
-}
-
-struct Counting;
-
-// SAFETY: the system's allocator does the work. Growing goes through these two, and counts both blocks.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Usage { allocations, bytes, peak } = USAGE.get();
-        let bytes = bytes + layout.size() as isize;
-        USAGE.set(Usage { allocations: allocations + 1, bytes, peak: peak.max(bytes) });
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        USAGE.set(Usage { bytes: USAGE.get().bytes - layout.size() as isize, ..USAGE.get() });
-        // SAFETY: the caller keeps the same contract.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
+use support::allocator::{Counting, allocations, peak_bytes};
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
-
-fn allocations() -> usize {
-    USAGE.get().allocations
-}
 
 #[test]
 fn a_steady_frame_allocates_nothing_at_any_pace() {
@@ -148,7 +112,7 @@ fn ten_minutes_of_8_khz_motion_with_a_stalled_app_stay_under_16_mb_and_lose_no_k
         (changes.len() as u32, frame.input().raw_motion().x),
         (4 * SAMPLES / TAP_EVERY, f64::from(SAMPLES))
     );
-    assert!(USAGE.get().peak < 16_000_000, "{} bytes", USAGE.get().peak);
+    assert!(peak_bytes() < 16_000_000, "{} bytes", peak_bytes());
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! Which windows get drawables, and what an idle app costs.
 
-use std::fs;
 use std::time::{Duration, Instant};
 
 use freewheel::{App, EventKind, Pace, PhysicalSize, Window};
 use freewheel_rig::{Desktop, PATIENCE};
 
 use crate::on_wayland;
-use crate::support::Stage;
+use crate::support::{Stage, wakes};
 
 /// Says `count` times that it has presented, with nothing drawn. Returns how many frames that took.
 fn pretend_to_draw(app: &mut App, window: &Window, count: usize) -> usize {
@@ -98,14 +97,6 @@ fn a_change_that_wayland_takes_only_with_a_frame_asks_for_one() {
     }
 }
 
-/// How often each thread of the library has gone to sleep.
-fn sleeps_of_our_threads() -> Vec<String> {
-    let threads = fs::read_dir("/proc/self/task").unwrap();
-    let statuses = threads.filter_map(|thread| fs::read_to_string(thread.ok()?.path().join("status")).ok());
-    let ours = statuses.filter(|status| status.starts_with("Name:\tfreewheel"));
-    ours.map(|status| status.lines().filter(|line| line.contains("ctxt_switches")).collect()).collect()
-}
-
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test"]
 fn an_idle_app_wakes_no_thread() {
@@ -115,12 +106,11 @@ fn an_idle_app_wakes_no_thread() {
     let (window, began) = (stage.window.clone(), Instant::now());
     // The first seconds still hold the window's opening.
     loop {
-        let before = sleeps_of_our_threads();
-        assert!(!before.is_empty());
+        let before = wakes::so_far();
         let due = stage.app.handle().now() + Duration::from_secs(1);
         window.request_redraw_at(due).unwrap();
         let slept_through = stage.app.next_frame().unwrap().time().start >= due;
-        if slept_through && sleeps_of_our_threads() == before {
+        if slept_through && wakes::so_far() == before {
             return;
         }
         assert!(began.elapsed() < PATIENCE, "no second passed in peace");

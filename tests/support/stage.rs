@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use freewheel::raw_window_handle::HasDisplayHandle;
 use freewheel::{
     App, Button, Code, Control, Frame, Headless, LogicalSize, Pace, PhysicalSize, Time, Window, WindowId,
     WindowOptions,
@@ -256,7 +257,11 @@ impl Stage {
     }
 }
 
-pub fn paint(canvas: &mut Canvas, size: PhysicalSize<u32>, id: WindowId) {
+pub fn paint(
+    canvas: &mut softbuffer::Surface<impl HasDisplayHandle, Window>,
+    size: PhysicalSize<u32>,
+    id: WindowId,
+) {
     canvas.resize(NonZeroU32::new(size.width).unwrap(), NonZeroU32::new(size.height).unwrap()).unwrap();
     let mut pixels = canvas.buffer_mut().unwrap();
     // One pixel is enough to commit, and a dev build would be slow to fill them all.

@@ -71,7 +71,7 @@ impl User {
     }
 }
 
-fn physical(button: Button) -> rig::Button {
+pub fn physical(button: Button) -> rig::Button {
     match button {
         Button::Left => rig::Button::Left,
         Button::Right => rig::Button::Right,

@@ -9,6 +9,7 @@ mod lint;
 mod on;
 mod process;
 mod setup;
+mod soak;
 mod test;
 
 use std::process::ExitCode;
@@ -24,6 +25,8 @@ enum Task {
     Demo(demo::Options),
     /// Run the tests: plain, under loom, and on each desktop that this machine can start.
     Test(test::Options),
+    /// Check the promises through a long random mix of gestures, input, stalls and panics.
+    Soak(soak::Options),
     /// Compare freewheel with winit, SDL3, GLFW and plain Win32 loops.
     Bench(bench::Options),
     /// Check formatting, clippy and rustdoc for every platform.
@@ -50,6 +53,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Demo(options) => demo::run(&options),
         Task::Test(options) => test::run(&options),
+        Task::Soak(options) => soak::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Lint => lint::run(),
         Task::On(options) => on::run(&options),

@@ -1,0 +1,76 @@
+//! What the process holds between two apps, which must not grow: promise 7.
+
+use std::fmt;
+
+use freewheel_rig as rig;
+
+use crate::support::allocator;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Census {
+    /// Bytes that Rust code has allocated and not freed.
+    heap: usize,
+    /// Bytes in memory, which includes what the system's libraries hold.
+    resident: usize,
+    threads: usize,
+    /// Kernel handles, or file descriptors.
+    handles: usize,
+}
+
+/// What caches, pools and code that runs for the first time may add. It is the same however long the
+/// run, so a longer run finds a slower leak.
+const ROOM: Census = Census {
+    // On Wayland, winit's and the protocol's queues keep the room that their longest burst took.
+    heap: if cfg!(windows) { 128 << 10 } else { 1 << 20 },
+    resident: 48 << 20,
+    // Windows' thread pool comes and goes by a few.
+    threads: if cfg!(windows) { 4 } else { 0 },
+    handles: if cfg!(windows) { 16 } else { 2 },
+};
+
+impl Census {
+    pub fn take() -> Self {
+        Self {
+            heap: allocator::live_bytes(),
+            resident: rig::resident_bytes(),
+            threads: rig::thread_count(),
+            handles: rig::handle_count(),
+        }
+    }
+
+    pub fn is_level_with(self, start: Self) -> bool {
+        let counts = |census: Self| [census.heap, census.resident, census.threads, census.handles];
+        counts(self)
+            .into_iter()
+            .zip(counts(start))
+            .zip(counts(ROOM))
+            .all(|((now, then), room)| now <= then + room)
+    }
+}
+
+impl fmt::Display for Census {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { heap, resident, threads, handles } = self;
+        let kind = if cfg!(windows) { "handles" } else { "file descriptors" };
+        write!(
+            formatter,
+            "{} KiB of heap, {} MiB resident, {threads} threads, {handles} {kind}",
+            heap >> 10,
+            resident >> 20
+        )
+    }
+}
+
+#[test]
+fn growth_of_any_one_count_is_a_leak() {
+    let start = Census::default();
+    assert!(ROOM.is_level_with(start));
+    for grown in [
+        Census { heap: ROOM.heap + 1, ..start },
+        Census { resident: ROOM.resident + 1, ..start },
+        Census { threads: ROOM.threads + 1, ..start },
+        Census { handles: ROOM.handles + 1, ..start },
+    ] {
+        assert!(!grown.is_level_with(start), "{grown}");
+    }
+}
