@@ -172,6 +172,21 @@ fn noise_is_smoothed_and_a_miss_and_a_stall_are_passed_on_with_no_burst() {
 }
 
 #[test]
+fn a_loop_that_a_busy_machine_keeps_missing_still_gets_a_steadier_delta() {
+    for seed in SEEDS {
+        let (mut late, mut cost) = (Rng::new(seed), Rng::new(!seed));
+        let (times, _) = run(Pace::Rate(60.0), 1500, |_| {
+            (millis(-5.0 * late.uniform().ln()), millis(15.0 * (0.4 * cost.normal()).exp()))
+        });
+        let jitter = |pick: fn(&super::FrameTime) -> Duration| {
+            times.windows(2).map(|pair| pick(&pair[0]).abs_diff(pick(&pair[1]))).sum::<Duration>()
+        };
+        let share = jitter(|time| time.delta).div_duration_f64(jitter(|time| time.raw_delta));
+        assert!(share < 0.75, "{share} of the jitter is left");
+    }
+}
+
+#[test]
 fn smoothing_conserves_time_whatever_the_intervals() {
     for seed in 0..200 {
         let (mut rng, mut smoother) = (Rng::new(seed), Smoother::default());
