@@ -9,7 +9,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::metric;
 use super::window::{hit_test, post_system_command, title_bar_rect};
-use super::wine::feign_left_button;
+use super::wine::{feign_left_button, hold_alt};
 use crate::desktop::lock;
 use crate::wait::within;
 use crate::{Button, Code, Desktop, ModalLoop, PATIENCE, client_rect, focus, modal_loop, window_rect};
@@ -75,7 +75,7 @@ impl Gesture {
             Self::CloseHeld => active.press(Button::Left, HTCLOSE),
             Self::TitleRightHeld => active.press(Button::Right, HTCAPTION),
             Self::SystemMenu => {
-                desktop.key(Code::AltLeft, true);
+                hold_alt(desktop, hwnd);
                 desktop.tap(Code::Space);
                 desktop.key(Code::AltLeft, false);
             }

@@ -4,16 +4,17 @@ use std::ffi::{CStr, c_char};
 use std::ptr::null_mut;
 use std::time::Duration;
 
+use windows_sys::Win32::Foundation::HWND;
 use windows_sys::Win32::System::LibraryLoader::{GetModuleHandleW, GetProcAddress};
 use windows_sys::Win32::System::Threading::{AttachThreadInput, GetCurrentThreadId};
-use windows_sys::Win32::UI::Input::KeyboardAndMouse::{GetKeyboardState, SetKeyboardState, VK_LBUTTON};
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::*;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 use windows_sys::{s, w};
 
-use crate::PATIENCE;
+use crate::{Code, Desktop, PATIENCE, wait_until};
 
-/// The desktop reads X events only between messages, so it is asked several times, with pauses.
-const DESKTOP_ROUND_TRIPS: usize = 3;
+/// A thread reads X events only between messages, so it is asked several times, with pauses.
+const ROUND_TRIPS: usize = 3;
 const PAUSE: Duration = Duration::from_micros(500);
 
 /// Whether this program runs under Wine.
@@ -36,14 +37,31 @@ pub fn wine_version() -> Option<u32> {
 /// Waits until Wine's desktop process has handled the X events sent to it so far.
 pub(crate) fn wait_for_desktop() {
     // SAFETY: the call takes no arguments.
-    let desktop = unsafe { GetDesktopWindow() };
-    for _ in 0..DESKTOP_ROUND_TRIPS {
+    wait_for_thread_of(unsafe { GetDesktopWindow() });
+}
+
+fn wait_for_thread_of(hwnd: HWND) {
+    for _ in 0..ROUND_TRIPS {
         std::thread::sleep(PAUSE);
         // SAFETY: the message carries no pointer, and the result is optional.
         unsafe {
-            SendMessageTimeoutW(desktop, WM_NULL, 0, 0, SMTO_BLOCK, PATIENCE.as_millis() as u32, null_mut())
+            SendMessageTimeoutW(hwnd, WM_NULL, 0, 0, SMTO_BLOCK, PATIENCE.as_millis() as u32, null_mut())
         };
     }
+}
+
+/// Presses Alt so that it stays down. When a window hears from X of the focus or of a capture's end, Wine
+/// replaces the state of the modifiers by that of X, which lacks injected keys.
+pub(super) fn hold_alt(desktop: &Desktop, hwnd: isize) {
+    wait_until("Alt to stay down", || {
+        desktop.key(Code::AltLeft, true);
+        if is_wine() {
+            wait_for_desktop();
+            wait_for_thread_of(hwnd as HWND);
+        }
+        // SAFETY: it takes no pointer.
+        unsafe { GetAsyncKeyState(VK_MENU.into()) < 0 }
+    });
 }
 
 /// Wine 10 ends a move or resize at the first message that finds the left button up, even one made with the
