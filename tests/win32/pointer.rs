@@ -188,6 +188,21 @@ desktop_tests! {
         assert_eq!(rig::modal_loop(hwnd), None);
     }
 
+    fn a_button_whose_release_will_not_come_is_released_and_frees_the_capture() {
+        let mut stage = Stage::native();
+        let (window, _focused) = (stage.window.clone(), stage.open("other"));
+        let hwnd = os::hwnd(&window);
+        let moves_with_no_button = || _ = os::send(hwnd, WM_MOUSEMOVE, 0, 0);
+        let is_hidden = || window.set_visible(false).unwrap();
+        let was_hidden_already = || ();
+        for cause in [&moves_with_no_button as &dyn Fn(), &is_hidden, &was_hidden_already] {
+            stage.log.0.clear();
+            os::send(hwnd, WM_LBUTTONDOWN, 1, 0);
+            cause();
+            stage.until("it is released", |log| log.released(Button::Left) && rig::modal_loop(hwnd).is_none());
+        }
+    }
+
     fn confinement_follows_the_window_and_the_focus() {
         let mut stage = Stage::native();
         let hwnd = os::hwnd(&stage.window);

@@ -4,11 +4,12 @@ use std::cell::{Cell, RefCell};
 
 use windows_sys::Win32::Foundation::{HWND, LRESULT};
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::*;
-use windows_sys::Win32::UI::WindowsAndMessaging::WM_XBUTTONDOWN;
+use windows_sys::Win32::UI::WindowsAndMessaging::{QS_MOUSEBUTTON, WM_XBUTTONDOWN};
 
 use super::cursor::CursorHandle;
 use super::decode::Message;
 use super::thread::EventThread;
+use super::wait::queued;
 use super::window::Pane;
 use crate::{ButtonEvent, EventKind, Grab, PhysicalPosition};
 
@@ -27,11 +28,19 @@ pub(super) struct Pointer {
 }
 
 impl Pane {
-    pub(super) fn on_pointer_move(&self, message: Message) {
+    fn on_pointer_move(&self, message: Message) {
         if self.pointer.anchor.get().is_some_and(|anchor| anchor != message.point()) {
             self.renew_grab();
         }
         self.on_pointer_over(TME_LEAVE, message);
+    }
+
+    /// A release can go to another window while its press still waits in our queue. The next move tells.
+    pub(super) fn on_pointer_message(&self, message: Message) {
+        if self.pointer.captured.get() && !message.any_button_down() && queued(QS_MOUSEBUTTON) == 0 {
+            self.lose_capture();
+        }
+        self.on_pointer_move(message);
     }
 
     /// Of the frame, only a Maximise button that the app draws reports the pointer.
@@ -76,6 +85,14 @@ impl Pane {
         }
     }
 
+    /// A window that is hidden or behind may be sent no release. Losing the capture makes up for it.
+    pub(super) fn lose_capture(&self) {
+        if self.pointer.captured.get() {
+            // SAFETY: it takes nothing.
+            unsafe { ReleaseCapture() };
+        }
+    }
+
     fn set_capture(&self, wanted: bool) {
         match (self.pointer.captured.replace(wanted), wanted) {
             // SAFETY: it takes only a handle.
@@ -105,6 +122,10 @@ impl EventThread {
         pane.pointer.buttons.set(if pressed { before | bit } else { before & !bit });
         // Either count can be too high: ours after a lost release, and Wine's after a backlog of clicks.
         pane.set_capture(pressed || (pane.pointer.buttons.get() != 0 && message.any_button_down()));
+        // The press may have waited in the queue while the window went away.
+        if pressed && (!pane.is_visible() || pane.is_minimized()) {
+            pane.lose_capture();
+        }
         // The messages of the side buttons want `TRUE`.
         (message.id >= WM_XBUTTONDOWN).into()
     }

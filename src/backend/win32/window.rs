@@ -201,6 +201,9 @@ impl Pane {
     fn show(&self, command: SHOW_WINDOW_CMD) {
         // SAFETY: it takes only a handle.
         unsafe { ShowWindow(self.hwnd, command) };
+        if matches!(command, SW_HIDE | SW_MINIMIZE) {
+            self.lose_capture();
+        }
         self.take_stray_keyboard();
     }
 
