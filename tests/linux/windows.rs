@@ -152,6 +152,20 @@ fn a_maximised_window_can_be_restored_while_it_is_fullscreen() {
 
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test"]
+fn a_maximised_window_survives_losing_its_frame_and_is_restored_without_it() {
+    let mut stage = Stage::native();
+    let window = stage.window.clone();
+    window.set_maximized(true).unwrap();
+    stage.until("it is maximised", |_| window.is_maximized());
+    window.set_decorated(false).unwrap();
+    stage.flush_wishes();
+    (0..3).for_each(|_| stage.until_frame("it is drawn", |frame| frame.drawable(&window).map(drop)));
+    window.set_maximized(false).unwrap();
+    stage.until("it has no frame", |_| !window.is_maximized() && window.outer_size() == window.size());
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
 fn a_window_without_the_focus_learns_that_it_is_minimised_where_that_is_told() {
     let mut stage = Stage::native();
     let (first, _second) = (stage.window.clone(), stage.open("second"));

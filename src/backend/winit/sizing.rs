@@ -33,6 +33,7 @@ pub(super) struct Sizing {
     pub(super) frame_is_known: bool,
     /// How much higher the frame is than the content.
     frame_height: u32,
+    decorated_once_restored: Option<bool>,
 }
 
 impl Sizing {
@@ -48,6 +49,7 @@ impl Sizing {
             fixed: None,
             frame_is_known: false,
             frame_height: 0,
+            decorated_once_restored: None,
         }
     }
 
@@ -86,7 +88,14 @@ impl Pane {
         self.send_limits();
     }
 
+    /// winit would add a frame of our own to the size that a maximised window was given, and a compositor
+    /// ends the connection over that. So the wish waits until the window is restored.
     pub(super) fn set_decorated(&mut self, decorated: bool) {
+        let waits = self.system.client_draws_frame() && self.window.is_maximized();
+        self.sizing.decorated_once_restored = waits.then_some(decorated);
+        if waits {
+            return;
+        }
         self.sizing.frame_is_known = false;
         self.window.set_decorations(decorated);
         if self.system.client_draws_frame() {
@@ -143,6 +152,9 @@ impl Pane {
     }
 
     pub(super) fn review_size(&mut self) {
+        if let Some(decorated) = self.sizing.decorated_once_restored {
+            self.set_decorated(decorated);
+        }
         if self.sizing.rescaled.is_some_and(|since| since.elapsed() >= PATIENCE) {
             self.report_size();
         }
