@@ -8,7 +8,7 @@ use freewheel::{Code, EventKind, Grab, Key, Pace, RawMotion, Vector};
 use freewheel_rig::{Desktop, wait_until};
 
 use crate::game::Game;
-use crate::hand::{BUTTONS, Habits, Hand, LETTERS};
+use crate::hand::{BUTTONS, Hand, LETTERS};
 use crate::ledger::Ledger;
 use crate::platform::{self, Gesture, Held};
 use crate::reset::{SIZE, catch_up};
@@ -25,14 +25,13 @@ pub struct User<'a> {
     pub desktop: &'a Desktop,
     /// Where on the screen the window's content begins.
     pub origin: (i32, i32),
-    pub habits: Habits,
     pub rng: Rng,
 }
 
 impl<'a> User<'a> {
     pub fn flood(&mut self) -> Ledger {
         let mut hand = Hand::on(self.desktop);
-        hand.flood(self.habits, &mut self.rng);
+        hand.flood(&mut self.rng);
         hand.finish()
     }
 

@@ -12,6 +12,7 @@ use freewheel_rig::{Desktop, PATIENCE};
 use crate::acts::{User, check_text};
 use crate::census::Census;
 use crate::game::{Display, Game, Order};
+use crate::hand::can_hold_keys;
 use crate::ledger::Ledger;
 use crate::platform::{Gesture, Native};
 use crate::reset::{catch_up, reset};
@@ -122,8 +123,7 @@ impl Director<'_> {
             job("starting an app", || Game::start(&world.display))
         });
         let origin = job("resetting the window", || reset(&world.desktop, &running.0));
-        let mut user =
-            User { desktop: &world.desktop, origin, habits: step.habits(), rng: Rng::with_seed(step.seed) };
+        let mut user = User { desktop: &world.desktop, origin, rng: Rng::with_seed(step.seed) };
         job(format!("{:?}", step.act), || match step.act {
             Act::End(ending, gesture) => self.end_amid(step, &mut user, running, ending, gesture),
             _ => {
@@ -155,7 +155,9 @@ impl Director<'_> {
             }
             Act::Gesture(gesture) => {
                 // Its release falls into the gesture, where the system may swallow it.
-                user.desktop.key(Code::KeyW, true);
+                if can_hold_keys() {
+                    user.desktop.key(Code::KeyW, true);
+                }
                 let mut held = user.grip(gesture, game);
                 amid(world, game.clone(), step, rng, |_| {
                     user.drag(&mut held);
@@ -229,7 +231,7 @@ fn amid<T>(world: &World, game: Game, step: &Step, mut rng: Rng, act: impl FnOnc
         for &trouble in &step.troubles {
             let (game, mut rng) = (game.clone(), rng.fork());
             scope.spawn(move || {
-                job(format!("{trouble:?}"), move || troubles::make(trouble, step, world, &game, &mut rng))
+                job(format!("{trouble:?}"), move || troubles::make(trouble, world, &game, &mut rng))
             });
         }
         act(game)

@@ -7,6 +7,7 @@ use freewheel::{Button, Code, Control, Vector};
 use freewheel_rig::Desktop;
 
 use crate::ledger::{Entry, Ledger, REPEAT_DELAY};
+use crate::platform::wine_version;
 use crate::script::pick;
 use crate::support::physical;
 
@@ -16,12 +17,10 @@ pub const LETTERS: [Code; 8] =
 const OTHER_KEYS: [Code; 5] = [Code::ShiftLeft, Code::ControlLeft, Code::Space, Code::ArrowUp, Code::Digit1];
 pub const BUTTONS: [Button; 5] = [Button::Left, Button::Right, Button::Middle, Button::Back, Button::Forward];
 
-/// What a flood may do.
-#[derive(Clone, Copy)]
-pub struct Habits {
-    pub buttons: &'static [Button],
-    /// Whether a key may stay down across other input.
-    pub holds_keys: bool,
+/// Whether a key stays down across other input. Whenever it has moved the pointer, Wine 10 releases the keys
+/// that the X server does not have down, which is all that were injected.
+pub fn can_hold_keys() -> bool {
+    wine_version() <= Some(8)
 }
 
 pub struct Hand<'a> {
@@ -67,13 +66,13 @@ impl<'a> Hand<'a> {
     }
 
     /// Up to some hundred inputs of every kind, in bursts, with several things held at a time.
-    pub fn flood(&mut self, habits: Habits, rng: &mut Rng) {
-        let strike = if habits.holds_keys { Self::flip } else { Self::tap };
+    pub fn flood(&mut self, rng: &mut Rng) {
+        let strike = if can_hold_keys() { Self::flip } else { Self::tap };
         for _ in 0..rng.u32(50..400) {
             match rng.u8(..16) {
                 0..4 => strike(self, pick(rng, &LETTERS)),
                 4..6 => strike(self, pick(rng, &OTHER_KEYS)),
-                6..10 => self.flip(pick(rng, habits.buttons)),
+                6..10 => self.flip(pick(rng, &BUTTONS)),
                 10 => self.scroll(pick(rng, &[(0, 1), (0, -2), (1, 0), (-1, 0)])),
                 11 => std::thread::sleep(Duration::from_millis(rng.u64(..20))),
                 12 => self.let_go(),

@@ -63,10 +63,12 @@ impl Ledger {
     /// Some presses went to other windows. Those that came here came once and in order.
     pub fn check_diverted(&self, log: &Log) -> Result<(), String> {
         let mut sent = self.sent.iter();
-        let is_invented = |entry: &Entry| match entry {
-            // After a change of focus, the first repeat counts as the press.
-            Entry::Down(control) => !self.lingered.contains(control) && !sent.any(|other| other == entry),
-            Entry::Echo(_) => true,
+        let is_invented = |entry: &Entry| match *entry {
+            // After a change of focus, the first repeat counts as the press. And if a release went elsewhere,
+            // the next press counts as a repeat.
+            Entry::Down(control) | Entry::Echo(control) => {
+                !self.lingered.contains(&control) && !sent.any(|other| *other == Entry::Down(control))
+            }
             _ => false,
         };
         let invented = self.received(log).into_iter().find(is_invented);

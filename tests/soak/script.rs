@@ -3,8 +3,7 @@
 use fastrand::Rng;
 
 use crate::exit;
-use crate::hand::{BUTTONS, Habits};
-use crate::platform::{Gesture, is_wayland, wine_version};
+use crate::platform::Gesture;
 
 /// What the user does in a step, or what becomes of the app.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,21 +85,6 @@ pub struct Step {
 impl Step {
     pub fn diverts_input(&self) -> bool {
         self.troubles.iter().any(|trouble| trouble.diverts_input())
-    }
-
-    /// weston 10 ends a user's resize by asking for a size of zero, which leaves the size to the client. If
-    /// the window was maximised or made fullscreen meanwhile, it then disconnects the client for choosing
-    /// one. So there the two never meet.
-    pub fn may_fill_screen(&self) -> bool {
-        !(is_wayland() && matches!(self.act, Act::Gesture(_) | Act::End(_, Some(_))))
-    }
-
-    pub fn habits(&self) -> Habits {
-        // For the same reason, no left click may land on a border that has moved under the pointer.
-        let spares_left = is_wayland() && self.troubles.contains(&Trouble::Upheaval);
-        // Whenever it has moved the pointer, Wine 10 releases the keys that X does not have down: all ours.
-        let loses_keys = wine_version() > Some(8);
-        Habits { buttons: &BUTTONS[usize::from(spares_left)..], holds_keys: !loses_keys }
     }
 }
 

@@ -73,16 +73,8 @@ fn toggle_with(grab: Grab, window: &Window, rng: &mut Rng) -> Outcome {
 
 /// Calls that take the window from under the user's hands.
 pub fn rough(window: &Window, rng: &mut Rng) -> Outcome {
-    match (rng.u8(..12), rng.bool()) {
-        (0, on) => (None, window.set_maximized(on)),
-        (1, on) => (None, window.set_fullscreen(on.then_some(Fullscreen::Borderless(None)))),
-        _ => rough_but_small(window, rng),
-    }
-}
-
-pub fn rough_but_small(window: &Window, rng: &mut Rng) -> Outcome {
     let on = rng.bool();
-    match rng.u8(..10) {
+    match rng.u8(..12) {
         0 => (None, window.set_size(PhysicalSize::new(rng.u32(1..700), rng.u32(1..500)))),
         1 => (Some(Capability::WindowPosition), window.set_position(place(rng))),
         2 => ((!on).then_some(Capability::HideWindow), window.set_visible(on)),
@@ -94,6 +86,8 @@ pub fn rough_but_small(window: &Window, rng: &mut Rng) -> Outcome {
         6 => (None, window.set_click_through(on)),
         7 => (Some(Capability::AlwaysOnTop), window.set_always_on_top(on)),
         8 => (Some(Capability::WarpCursor), window.warp_cursor(place(rng))),
+        9 => (None, window.set_maximized(on)),
+        10 => (None, window.set_fullscreen(on.then_some(Fullscreen::Borderless(None)))),
         _ => (Some(Capability::Focus), window.request_focus()),
     }
 }

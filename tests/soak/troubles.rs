@@ -12,14 +12,14 @@ use freewheel_rig::wait_until;
 use crate::director::World;
 use crate::game::{Canvas, Game, Order};
 use crate::platform::Native;
-use crate::script::{Step, Trouble, pick};
+use crate::script::{Trouble, pick};
 use crate::setters::{self, Setter};
 use crate::support::Stage;
 use crate::watchdog::PLANNED;
 
 const SETTER_THREADS: usize = 3;
 
-pub fn make(trouble: Trouble, step: &Step, world: &World, game: &Game, rng: &mut Rng) {
+pub fn make(trouble: Trouble, world: &World, game: &Game, rng: &mut Rng) {
     pause(rng, 100);
     match trouble {
         Trouble::Setters => {
@@ -27,8 +27,7 @@ pub fn make(trouble: Trouble, step: &Step, world: &World, game: &Game, rng: &mut
             check_last_title_wins(&game.window, rng);
         }
         Trouble::Toggles => storm(setters::toggle_in_place(rng), 40, &game.window, rng),
-        Trouble::Upheaval if step.may_fill_screen() => storm(setters::rough, 12, &game.window, rng),
-        Trouble::Upheaval => storm(setters::rough_but_small, 12, &game.window, rng),
+        Trouble::Upheaval => storm(setters::rough, 12, &game.window, rng),
         Trouble::Paces => (0..rng.u8(1..20)).for_each(|_| change_pace(game, rng)),
         Trouble::Stall => game.while_stalled(|| {
             pause(rng, 400);
