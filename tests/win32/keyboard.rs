@@ -78,6 +78,17 @@ fn release_arrives_during(gesture: Gesture) {
 }
 
 desktop_tests! {
+    fn a_press_from_before_a_round_trip_of_the_focus_does_not_stay_down() {
+        let mut stage = Stage::native();
+        let hwnd = os::hwnd(&stage.window);
+        stage.app.handle().on_event_thread(move || {
+            // The press of a key that has come up since, as it is left in the queue.
+            os::post(hwnd, WM_KEYDOWN, b'P'.into(), 0x0019_0001);
+            [WM_KILLFOCUS, WM_SETFOCUS].into_iter().for_each(|change| _ = os::send(hwnd, change, 0, 0));
+        }).unwrap();
+        stage.until("it is released", |log| log.changes() == [key_down(Code::KeyP), key_up(Code::KeyP)]);
+    }
+
     fn an_active_window_that_was_left_without_the_keyboard_gets_it_back() {
         let mut stage = Stage::native();
         let window = stage.window.clone();

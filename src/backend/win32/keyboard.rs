@@ -43,6 +43,8 @@ pub(super) struct Keyboard {
     down: RefCell<Vec<Down>>,
     /// Both Shifts have been down since the last time that neither was.
     both_shifts: Cell<bool>,
+    /// The focus has come, and key messages from before may still be queued.
+    refocused: Cell<bool>,
     meanings: Meanings,
     pub(super) typing: Typing,
 }
@@ -52,6 +54,7 @@ impl Keyboard {
         Self {
             down: RefCell::new(Vec::with_capacity(32)),
             both_shifts: Cell::new(false),
+            refocused: Cell::new(false),
             meanings: Meanings::new(),
             typing: Typing::default(),
         }
@@ -206,6 +209,7 @@ impl EventThread {
         if !focused {
             return;
         }
+        self.keyboard.refocused.set(true);
         pane.set_in_front(true);
         pane.report(EventKind::ModifiersChanged(locks()));
         // A Shift-click can bring the focus, and must be one. With right Alt down, Ctrl may be AltGr's.
@@ -238,6 +242,14 @@ impl EventThread {
     /// In or after a modal loop, which keeps key messages to itself or leaves them in the queue.
     pub(super) fn release_lifted_keys(&self) {
         self.release(|down| !is_really_down(down.virtual_key), true);
+    }
+
+    /// The focus can go and return ahead of a queued press, whose release went to another window meanwhile.
+    pub(super) fn review_keys_after_focus(&self) {
+        if self.keyboard.refocused.get() && queued(QS_KEY) == 0 {
+            self.keyboard.refocused.set(false);
+            self.release_lifted_keys();
+        }
     }
 
     pub(super) fn watch_keys(&self) {
