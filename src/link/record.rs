@@ -64,6 +64,7 @@ pub(super) struct PointerWishes {
     pub(super) cursor: Cursor,
     pub(super) grab: Grab,
     pub(super) raw_motion: RawMotion,
+    pub(super) passes_through: bool,
     pub(super) warp: Option<PhysicalPosition<f64>>,
 }
 
@@ -155,7 +156,7 @@ impl Record {
 
     fn grant_pointer(&mut self, displaced: bool) {
         let in_use = self.latest.focused && self.latest.is_showing() && self.latest.interaction.is_none();
-        let grab = if in_use { self.pointer.grab } else { Grab::Free };
+        let grab = if in_use && !self.pointer.passes_through { self.pointer.grab } else { Grab::Free };
         let locked = grab == Grab::Locked;
 
         let raw = locked || (in_use && self.pointer.raw_motion != RawMotion::WhenLocked);

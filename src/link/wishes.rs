@@ -99,6 +99,15 @@ impl Link {
         self.take_pointer(id, |window| window.pointer.grab = grab)
     }
 
+    /// The grab goes first, since weston crashes over a cursor that is confined to no area.
+    pub(crate) fn set_click_through(&self, id: WindowId, click_through: bool) -> Result<()> {
+        self.edit(id, |window| window.pointer.passes_through |= click_through)?;
+        self.edit(id, |window| {
+            window.pointer.passes_through = click_through;
+            window.wish(Wish::ClickThrough(click_through));
+        })
+    }
+
     pub(crate) fn set_raw_motion(&self, id: WindowId, raw_motion: RawMotion) -> Result<()> {
         self.edit(id, |window| window.pointer.raw_motion = raw_motion)
     }

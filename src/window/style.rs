@@ -24,9 +24,10 @@ impl Window {
         PhysicalSize::new(size.width + margin.width, size.height + margin.height)
     }
 
-    /// Lets the pointer through to whatever lies behind the window, as an overlay needs.
+    /// Lets the pointer through to whatever lies behind the window, as an overlay needs. A
+    /// [grab](Self::set_grab) is lifted meanwhile.
     pub fn set_click_through(&self, click_through: bool) -> Result<()> {
-        self.wish(Wish::ClickThrough(click_through))
+        self.link().set_click_through(self.id(), click_through)
     }
 
     /// Limits the size of the content, for the user and for [`set_size`](Self::set_size). A window that

@@ -142,6 +142,15 @@ conformance! {
         until_raw_motion_flows(stage);
     }
 
+    fn a_lock_is_lifted_while_clicks_pass_through(stage) {
+        lock(stage);
+        stage.window.set_click_through(true).unwrap();
+        stage.flush_wishes();
+        stage.nudge(5, 5);
+        stage.catch_up();
+        assert_eq!(stage.log.raw_motion(), Vector::default());
+    }
+
     fn a_lock_given_up_without_the_focus_stays_given_up(stage) {
         lock(stage);
         let other = stage.open("other");
