@@ -29,11 +29,14 @@ fn drag_until(stage: &mut Stage, (x, y): (i32, i32), done: impl Fn() -> bool) {
         assert!(began.elapsed() < PATIENCE, "the drag had no effect: {:?}", stage.log);
         stage.point_at((x + reach, y + reach));
         stage.frame();
-        if done() {
+        if done() && (on_wayland() || !stage.window.is_focused()) {
             break;
         }
     }
     stage.button(Button::Left, false);
+    // openbox keeps the keyboard for as long as it drags, and would swallow the next key.
+    let window = stage.window.clone();
+    stage.until("the keyboard is back", |_| window.is_focused());
 }
 
 #[test]
