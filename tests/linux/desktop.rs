@@ -36,7 +36,7 @@ fn drag_until(stage: &mut Stage, (x, y): (i32, i32), done: impl Fn() -> bool) {
     stage.button(Button::Left, false);
     // openbox keeps the keyboard for as long as it drags, and would swallow the next key.
     let window = stage.window.clone();
-    stage.until("the keyboard is back", |_| window.is_focused());
+    stage.until("the keyboard is back", |_| on_wayland() || window.is_focused());
 }
 
 #[test]
