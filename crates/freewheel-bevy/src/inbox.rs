@@ -11,7 +11,9 @@ use bevy_window::{
     WindowBackendScaleFactorChanged, WindowCloseRequested, WindowFocused, WindowMode, WindowMoved,
     WindowOccluded, WindowResized, WindowScaleFactorChanged, WindowThemeChanged,
 };
-use freewheel::{Event, EventKind, Frame, PhysicalSize, Result, Vector, WheelUnit};
+use freewheel::{
+    ButtonEvent, Capability, Event, EventKind, Frame, KeyEvent, PhysicalSize, Vector, WheelUnit,
+};
 
 use crate::messages::{send, send_alone};
 use crate::monitors::Monitors;
@@ -22,23 +24,35 @@ pub(crate) fn deliver(
     world: &mut World,
     frame: &Frame<'_>,
     panes: &mut [Pane],
+    closed: &mut [Pane],
     monitors: &mut Monitors,
-) -> Result<()> {
+) {
     frame.events().iter().for_each(|event| send_alone(world, FreewheelEvent(event.clone())));
     let mut has_lost_focus = false;
     for (event, typed) in keyboard::with_their_text(frame.events()) {
         match event.kind {
-            EventKind::MonitorsChanged => monitors.update(world, frame.handle().monitors()?),
-            // Not every system announces a new monitor.
+            EventKind::MonitorsChanged => monitors.list(world, frame.handle()),
+            // Not every system announces a new monitor, but whoever sets one up leaves the app and returns.
             EventKind::EnteredMonitor(id) if monitors.entity(id).is_none() => {
-                monitors.update(world, frame.handle().monitors()?);
+                monitors.list(world, frame.handle())
+            }
+            EventKind::Focused(true) if !frame.handle().supports(Capability::MonitorEvents) => {
+                has_lost_focus = false;
+                monitors.list(world, frame.handle());
             }
             // The process is killed after this frame, so this is the app's one update in which to save.
             EventKind::SessionEnding => send_alone(world, AppExit::Success),
             EventKind::Focused(focused) => has_lost_focus = !focused,
             _ => {}
         }
-        if let Some(pane) = panes.iter_mut().find(|pane| Some(pane.native.id()) == event.window) {
+        // A window that closes releases what was held in it, which Bevy would otherwise hold for good.
+        let is_release = matches!(
+            event.kind,
+            EventKind::Key(KeyEvent { pressed: false, .. })
+                | EventKind::Button(ButtonEvent { pressed: false, .. })
+        );
+        let mut listeners = panes.iter_mut().chain(closed.iter_mut().filter(|_| is_release));
+        if let Some(pane) = listeners.find(|pane| Some(pane.native.id()) == event.window) {
             pane.on_event(world, event, typed);
         }
     }
@@ -51,7 +65,6 @@ pub(crate) fn deliver(
         #[cfg(all(windows, feature = "accesskit"))]
         pane.screen_reader.deliver_actions(world);
     }
-    Ok(())
 }
 
 impl Pane {
@@ -73,7 +86,10 @@ impl Pane {
                 send(world, WindowFocused { window, focused });
             }
             &EventKind::Minimized(occluded) => send(world, WindowOccluded { window, occluded }),
-            &EventKind::Fullscreen(fullscreen) => self.on_fullscreen(world, fullscreen),
+            &EventKind::Fullscreen(fullscreen) => {
+                self.on_fullscreen(world, fullscreen);
+                self.wished_mode = WindowMode::Windowed;
+            }
             &EventKind::ThemeChanged(theme) => {
                 let theme = names::window_theme(theme);
                 self.record(world, |window| window.window_theme = window.window_theme.and(Some(theme)));
@@ -138,10 +154,12 @@ impl Pane {
     /// The window manager has its own shortcut for this, and may refuse the app's wish.
     pub(crate) fn on_fullscreen(&mut self, world: &mut World, fullscreen: bool) {
         if fullscreen == (self.agreed.mode == WindowMode::Windowed) {
-            let borderless = WindowMode::BorderlessFullscreen(MonitorSelection::Current);
-            self.record(world, |window| {
-                window.mode = if fullscreen { borderless } else { WindowMode::Windowed }
-            });
+            let mode = match self.wished_mode {
+                _ if !fullscreen => WindowMode::Windowed,
+                WindowMode::Windowed => WindowMode::BorderlessFullscreen(MonitorSelection::Current),
+                wished => wished,
+            };
+            self.record(world, |window| window.mode = mode);
         }
     }
 

@@ -6,7 +6,9 @@ use bevy_window::{
     HasWindows, MonitorSelection, OnMonitor, PrimaryMonitor, VideoModeSelection, WindowMode, WindowPosition,
 };
 use freewheel::dpi::Size;
-use freewheel::{Error, Fullscreen, Monitor, MonitorId, PhysicalPosition, PhysicalSize, Result, VideoMode};
+use freewheel::{
+    Error, Fullscreen, Handle, Monitor, MonitorId, PhysicalPosition, PhysicalSize, Result, VideoMode,
+};
 
 /// freewheel lists no depths, since desktops have only the one.
 const BIT_DEPTH: u16 = 32;
@@ -16,6 +18,14 @@ const BIT_DEPTH: u16 = 32;
 pub(crate) struct Monitors(Vec<(Entity, Monitor)>);
 
 impl Monitors {
+    /// If the system does not answer, the game goes on with the monitors that it knows.
+    pub(crate) fn list(&mut self, world: &mut World, handle: &Handle) {
+        match handle.monitors() {
+            Ok(connected) => self.update(world, connected),
+            Err(error) => tracing::warn!("cannot list the monitors: {error}"),
+        }
+    }
+
     pub(crate) fn update(&mut self, world: &mut World, connected: Vec<Monitor>) {
         let mut gone = std::mem::take(&mut self.0);
         for monitor in connected {

@@ -23,6 +23,8 @@ pub(crate) struct Pane {
     pub(crate) native: freewheel::Window,
     /// The component as both sides last knew it. Where the entity's differs, the app has made a wish.
     pub(crate) agreed: Window,
+    /// The mode that is on its way. The refusal of some other wish can come before it.
+    pub(crate) wished_mode: WindowMode,
     pub(crate) cursor: CursorState,
     /// When the size that the app asked for counts as refused.
     pub(crate) size_due: Option<Time>,
@@ -59,6 +61,7 @@ impl Pane {
             entity,
             native,
             agreed,
+            wished_mode: mode,
             cursor: CursorState::default(),
             size_due: None,
             needs_update: false,

@@ -102,7 +102,7 @@ impl Runner {
     pub fn step(&mut self) -> Result<Option<AppExit>> {
         let frame = self.desktop.next_frame()?;
         let world = self.app.world_mut();
-        inbox::deliver(world, &frame, &mut self.panes, &mut self.monitors)?;
+        inbox::deliver(world, &frame, &mut self.panes, &mut self.closed, &mut self.monitors);
         self.clock.advance(world, frame.time());
         #[cfg(feature = "render")]
         crate::render::offer_drawables(world, &frame, &self.panes);

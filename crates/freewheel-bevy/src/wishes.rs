@@ -88,7 +88,12 @@ impl Pane {
     fn follow_mode(&mut self, wanted: &Window, monitors: &Monitors) -> bool {
         let enter =
             |mode: WindowMode| self.native.set_fullscreen(monitors.fullscreen(mode, self.native.monitor())?);
-        adopt(&mut self.agreed.mode, &wanted.mode) && !attempt("mode", enter(wanted.mode))
+        if !adopt(&mut self.agreed.mode, &wanted.mode) {
+            return false;
+        }
+        let accepted = attempt("mode", enter(wanted.mode));
+        self.wished_mode = if accepted { wanted.mode } else { WindowMode::Windowed };
+        !accepted
     }
 
     fn follow_place(&mut self, wanted: &Window, monitors: &Monitors) {

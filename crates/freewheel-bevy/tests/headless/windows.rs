@@ -170,6 +170,37 @@ fn a_second_window_gets_its_own_input_and_outlasts_its_entity_by_one_update() {
 }
 
 #[test]
+fn what_was_held_in_a_window_is_released_when_it_closes() {
+    use bevy_input::{ButtonInput, keyboard::KeyCode, mouse::MouseButton};
+    let mut game = Game::start();
+    let dialog = game.runner.world_mut().spawn(Window::default()).id();
+    game.play(2);
+    let native = game.runner.world().get::<FreewheelWindow>(dialog).unwrap();
+    game.desktop.press(native, Code::Escape);
+    game.desktop.press(native, freewheel::Button::Left);
+    let held = |game: &Game| {
+        let key = game.resource::<ButtonInput<KeyCode>>().pressed(KeyCode::Escape);
+        (key, game.resource::<ButtonInput<MouseButton>>().pressed(MouseButton::Left))
+    };
+    game.play(1);
+    assert_eq!(held(&game), (true, true));
+    game.runner.world_mut().despawn(dialog);
+    game.play(1);
+    game.receive([EventKind::Focused(true)]);
+    assert_eq!(held(&game), (false, false));
+}
+
+#[test]
+fn the_refusal_of_another_wish_does_not_change_the_mode_that_is_on_its_way() {
+    let mut game = Game::start();
+    let mode = WindowMode::BorderlessFullscreen(MonitorSelection::Index(0));
+    game.runner.world_mut().get_mut::<Window>(game.window).unwrap().mode = mode;
+    game.play(1);
+    game.receive([EventKind::Refused("no grab".into())]);
+    assert_eq!(game.get::<Window>().mode, mode);
+}
+
+#[test]
 fn an_entity_that_loses_its_window_component_loses_its_window() {
     let mut game = Game::start();
     let tools = game.runner.world_mut().spawn(Window::default()).id();
