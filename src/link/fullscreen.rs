@@ -16,12 +16,13 @@ impl Link {
             if let Some((fullscreen, monitors)) = wish.zip(state.monitors.as_ref()) {
                 fullscreen.check(monitors)?;
             }
+            state.exclusive.entry(id).and_modify(|exclusive| *exclusive = false);
             if let Some(Fullscreen::Exclusive(..)) = wish {
                 require!(
                     !state.frames.app_gone,
                     "an exclusive mode ends with the app, which has been dropped"
                 );
-                state.exclusive.insert(id);
+                state.exclusive.insert(id, true);
             }
             state.edit_open(id, |window| window.wish(Wish::Fullscreen(wish)))
         })
@@ -34,11 +35,13 @@ impl Link {
             return;
         }
         // A closed window refuses, but its closing has the same effect.
-        windows.iter().for_each(|id| _ = self.wish(*id, Wish::Fullscreen(None)));
+        for (id, _) in windows.iter().filter(|(_, exclusive)| **exclusive) {
+            _ = self.wish(*id, Wish::Fullscreen(None));
+        }
         let link = Arc::clone(self);
         // If the event thread is stuck or gone, there is nothing more to try.
         _ = self.call(move |platform| {
-            windows.into_iter().for_each(|id| link.apply_wishes(platform, id));
+            windows.into_keys().for_each(|id| link.apply_wishes(platform, id));
             Ok(())
         });
     }

@@ -1,6 +1,6 @@
 //! The shared state, and the conditions that threads wait for.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::commands::{Command, Commands};
 use super::desktop::Session;
@@ -55,8 +55,8 @@ pub(super) struct State {
     pub(super) resize_wait: Option<(WindowId, bool)>,
     /// As last listed, if they ever were.
     pub(super) monitors: Option<Vec<Monitor>>,
-    /// The windows that have ever asked for a monitor's mode.
-    pub(super) exclusive: BTreeSet<WindowId>,
+    /// Windows that have asked for a mode, and whether that is still their wish.
+    pub(super) exclusive: BTreeMap<WindowId, bool>,
     pub(super) session: Session,
     pub(super) session_announced: Option<Time>,
     /// The user is only watching a replay, so the app may not take their pointer.
@@ -84,7 +84,7 @@ impl State {
             awaited: None,
             resize_wait: None,
             monitors: None,
-            exclusive: BTreeSet::new(),
+            exclusive: BTreeMap::new(),
             session: Session::default(),
             session_announced: None,
             spectating: false,

@@ -162,7 +162,8 @@ impl WindowOptions {
     /// With `false` the window stays hidden, and so not drawable, until [`Window::set_visible`]. That needs
     /// [`Capability::HideWindow`].
     pub fn visible(self, visible: bool) -> Self {
-        Self { showing: if visible { Showing::AtOnce } else { Showing::Hidden }, ..self }
+        let shown = if self.showing == Showing::Hidden { Showing::AtOnce } else { self.showing };
+        Self { showing: if visible { shown } else { Showing::Hidden }, ..self }
     }
 
     /// Shows the window only when its first frame has been [presented](crate::Drawable::presented), so

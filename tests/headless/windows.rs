@@ -249,3 +249,22 @@ fn a_shortcut_that_is_over_within_a_frame_keeps_its_modifiers() {
     assert!(!input.pressed_with(Code::Enter, Modifiers::ALT | Modifiers::SHIFT));
     assert!(!app.next_frame().unwrap().input().pressed_with(Code::Enter, Modifiers::ALT));
 }
+
+#[test]
+fn a_visible_window_still_waits_for_its_first_frame() {
+    let (app, desktop, _window) = start();
+    let _late = app.create_window(WindowOptions::new("late").show_with_first_frame().visible(true)).unwrap();
+    assert!(!desktop.windows()[1].visible);
+}
+
+#[test]
+fn a_window_that_went_from_exclusive_to_borderless_stays_so_without_its_app() {
+    use freewheel::Fullscreen::{Borderless, Exclusive};
+    let (app, desktop, window) = start();
+    let monitor = app.handle().monitors().unwrap().remove(0);
+    window.set_fullscreen(Some(Exclusive(monitor.id, monitor.modes[1]))).unwrap();
+    window.set_fullscreen(Some(Borderless(None))).unwrap();
+    drop(app);
+    desktop.windows();
+    assert!(window.is_fullscreen());
+}
