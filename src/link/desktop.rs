@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Link;
-use crate::{EventKind, Monitor};
+use crate::{EventKind, Monitor, MonitorId, VideoMode};
 
 /// Windows puts up a screen that blames the program after five seconds.
 const SAVE_TIMEOUT: Duration = Duration::from_secs(4);
@@ -41,6 +41,13 @@ impl Link {
             };
             state.monitors = Some(monitors.iter().map(complete).collect());
         });
+    }
+
+    pub(crate) fn known_modes(&self, id: MonitorId) -> Vec<VideoMode> {
+        self.read(|state| {
+            let known = state.monitors.iter().flatten().find(|monitor| monitor.id == id);
+            known.map(|monitor| monitor.modes.clone()).unwrap_or_default()
+        })
     }
 
     /// Tells the app that the session is ending. Says whether that was news.

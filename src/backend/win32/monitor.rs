@@ -19,8 +19,13 @@ pub(super) const UNPLUGGED: &str = "that monitor is no longer connected";
 /// Bits per pixel. Windows 8 and later only pretend to have fewer.
 const TRUE_COLOR: u32 = 32;
 
-pub(super) fn all() -> Vec<Monitor> {
-    let with_modes = |monitor: Monitor| Monitor { modes: modes(&monitor.name), ..monitor };
+/// Asks only for the modes that are not `known`, or that lack the monitor's size, as after turning it.
+pub(super) fn all(known: impl Fn(MonitorId) -> Vec<VideoMode>) -> Vec<Monitor> {
+    let with_modes = |monitor: Monitor| {
+        let known =
+            Some(known(monitor.id)).filter(|modes| modes.iter().any(|mode| mode.size == monitor.size));
+        Monitor { modes: known.unwrap_or_else(|| modes(&monitor.name)), ..monitor }
+    };
     without_modes().into_iter().map(with_modes).collect()
 }
 

@@ -122,7 +122,7 @@ impl Platform for EventThread {
     }
 
     fn monitors(&self) -> Vec<Monitor> {
-        monitor::all()
+        monitor::all(|id| self.link.known_modes(id))
     }
 
     fn key_label(&self, code: Code) -> Option<String> {
