@@ -26,14 +26,16 @@ impl Smoother {
     pub(super) fn smooth(&mut self, raw: Duration) -> Duration {
         self.intervals.record(raw);
         self.real += raw;
-        let gap = self.real.abs_diff(self.simulated).as_secs_f64();
-        let owed = if self.real >= self.simulated { gap } else { -gap };
-        let typical = self.typical().as_secs_f64();
-        let slack = typical * MAX_DEBT;
-        // With no typical interval this is no number, and the limits leave only what is owed.
-        let even = ((owed + slack) / typical).floor().max(1.0) * typical;
-        let delta = (even + (owed - even) * REPAYMENT).min(owed + slack).max(owed - slack);
-        let delta = Duration::from_secs_f64(delta.max(0.0));
+        let owed = self.real.saturating_sub(self.simulated);
+        let typical = self.typical();
+        // A frame this short was cut short, or is the first of a faster rate.
+        let delta = if typical.is_zero() || owed < typical / 2 {
+            owed
+        } else {
+            let (owed, typical) = (owed.as_secs_f64(), typical.as_secs_f64());
+            let (even, slack) = ((owed / typical + MAX_DEBT).floor().max(1.0) * typical, MAX_DEBT * typical);
+            Duration::from_secs_f64((even + (owed - even) * REPAYMENT).clamp(owed - slack, owed + slack))
+        };
         self.simulated += delta;
         delta
     }

@@ -187,6 +187,16 @@ fn a_loop_that_a_busy_machine_keeps_missing_still_gets_a_steadier_delta() {
 }
 
 #[test]
+fn a_much_faster_or_slower_rate_is_followed_from_its_first_frame() {
+    let mut smoother = Smoother::default();
+    for period in [100.0, 20.0, 5.0, 100.0].map(millis) {
+        for _ in 0..30 {
+            assert!(smoother.smooth(period).abs_diff(period) < millis(0.001), "{period:?}");
+        }
+    }
+}
+
+#[test]
 fn smoothing_conserves_time_whatever_the_intervals() {
     for seed in 0..200 {
         let (mut rng, mut smoother) = (Rng::new(seed), Smoother::default());
