@@ -124,6 +124,7 @@ impl Drop for Prefix {
 
 /// In a virtual desktop Wine draws the frames and runs real modal loops; under a window manager a drag
 /// enters none, and any loop would pass the freeze tests. A crash dialog would wait for a click.
+/// With X input methods on, Wine 10 hangs or crashes in Xlib when several threads come and go at once.
 fn settings() -> String {
     format!(
         r#"REGEDIT4
@@ -133,6 +134,9 @@ fn settings() -> String {
 
 [HKEY_CURRENT_USER\Software\Wine\Explorer\Desktops]
 "Default"="{SCREEN_WIDTH}x{SCREEN_HEIGHT}"
+
+[HKEY_CURRENT_USER\Software\Wine\X11 Driver]
+"UseXIM"="N"
 
 [HKEY_CURRENT_USER\Software\Wine\WineDbg]
 "ShowCrashDialog"=dword:00000000
