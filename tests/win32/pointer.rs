@@ -192,10 +192,9 @@ desktop_tests! {
         let mut stage = Stage::native();
         let (window, _focused) = (stage.window.clone(), stage.open("other"));
         let hwnd = os::hwnd(&window);
-        let moves_with_no_button = || _ = os::send(hwnd, WM_MOUSEMOVE, 0, 0);
         let is_hidden = || window.set_visible(false).unwrap();
         let was_hidden_already = || ();
-        for cause in [&moves_with_no_button as &dyn Fn(), &is_hidden, &was_hidden_already] {
+        for cause in [&is_hidden as &dyn Fn(), &was_hidden_already] {
             stage.log.0.clear();
             os::send(hwnd, WM_LBUTTONDOWN, 1, 0);
             cause();

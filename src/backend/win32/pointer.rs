@@ -4,12 +4,11 @@ use std::cell::{Cell, RefCell};
 
 use windows_sys::Win32::Foundation::{HWND, LRESULT};
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::*;
-use windows_sys::Win32::UI::WindowsAndMessaging::{QS_MOUSEBUTTON, WM_XBUTTONDOWN};
+use windows_sys::Win32::UI::WindowsAndMessaging::WM_XBUTTONDOWN;
 
 use super::cursor::CursorHandle;
 use super::decode::Message;
 use super::thread::EventThread;
-use super::wait::queued;
 use super::window::Pane;
 use crate::{ButtonEvent, EventKind, Grab, PhysicalPosition};
 
@@ -28,19 +27,11 @@ pub(super) struct Pointer {
 }
 
 impl Pane {
-    fn on_pointer_move(&self, message: Message) {
+    pub(super) fn on_pointer_move(&self, message: Message) {
         if self.pointer.anchor.get().is_some_and(|anchor| anchor != message.point()) {
             self.renew_grab();
         }
         self.on_pointer_over(TME_LEAVE, message);
-    }
-
-    /// A release can go to another window while its press still waits in our queue. The next move tells.
-    pub(super) fn on_pointer_message(&self, message: Message) {
-        if self.pointer.captured.get() && !message.any_button_down() && queued(QS_MOUSEBUTTON) == 0 {
-            self.lose_capture();
-        }
-        self.on_pointer_move(message);
     }
 
     /// Of the frame, only a Maximise button that the app draws reports the pointer.
@@ -85,7 +76,7 @@ impl Pane {
         }
     }
 
-    /// A window that is hidden or behind may be sent no release. Losing the capture makes up for it.
+    /// A window that is hidden or minimised may be sent no release. Losing the capture makes up for it.
     pub(super) fn lose_capture(&self) {
         if self.pointer.captured.get() {
             // SAFETY: it takes nothing.

@@ -63,7 +63,7 @@ fn guarded(message: Message, handler: impl FnOnce(&EventThread, Message) -> Opti
 fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT> {
     match message.id {
         // Handled, and that is all.
-        WM_MOUSEMOVE => pane.on_pointer_message(message),
+        WM_MOUSEMOVE => pane.on_pointer_move(message),
         WM_MOUSELEAVE => pane.on_pointer_leave(),
         WM_MOUSEWHEEL | WM_MOUSEHWHEEL => pane.report(message.wheel()),
         WM_CAPTURECHANGED => pane.on_capture_changed(message),
