@@ -82,11 +82,12 @@ desktop_tests! {
         let mut stage = Stage::native();
         let hwnd = os::hwnd(&stage.window);
         stage.app.handle().on_event_thread(move || {
-            // The press of a key that has come up since, as it is left in the queue.
+            // The presses of a key and a button that have come up since, as they are left in the queue.
             os::post(hwnd, WM_KEYDOWN, b'P'.into(), 0x0019_0001);
+            os::post(hwnd, WM_MBUTTONDOWN, 0x10, 0);
             [WM_KILLFOCUS, WM_SETFOCUS].into_iter().for_each(|change| _ = os::send(hwnd, change, 0, 0));
         }).unwrap();
-        stage.until("it is released", |log| log.changes() == [key_down(Code::KeyP), key_up(Code::KeyP)]);
+        stage.until("both are released", |log| log.released(Code::KeyP) && log.released(freewheel::Button::Middle));
     }
 
     fn an_active_window_that_was_left_without_the_keyboard_gets_it_back() {

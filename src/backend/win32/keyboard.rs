@@ -43,7 +43,7 @@ pub(super) struct Keyboard {
     down: RefCell<Vec<Down>>,
     /// Both Shifts have been down since the last time that neither was.
     both_shifts: Cell<bool>,
-    /// The focus has come, and key messages from before may still be queued.
+    /// The focus has come, and presses from before may still be queued.
     refocused: Cell<bool>,
     meanings: Meanings,
     pub(super) typing: Typing,
@@ -245,10 +245,15 @@ impl EventThread {
     }
 
     /// The focus can go and return ahead of a queued press, whose release went to another window meanwhile.
-    pub(super) fn review_keys_after_focus(&self) {
-        if self.keyboard.refocused.get() && queued(QS_KEY) == 0 {
-            self.keyboard.refocused.set(false);
-            self.release_lifted_keys();
+    pub(super) fn review_presses_after_focus(&self) {
+        if !self.keyboard.refocused.get() || queued(QS_KEY | QS_MOUSEBUTTON) != 0 {
+            return;
+        }
+        self.keyboard.refocused.set(false);
+        self.release_lifted_keys();
+        if ![VK_LBUTTON, VK_RBUTTON, VK_MBUTTON, VK_XBUTTON1, VK_XBUTTON2].into_iter().any(is_really_down) {
+            let captor = self.panes.borrow().values().find(|pane| pane.pointer.captured.get()).cloned();
+            captor.into_iter().for_each(|pane| pane.lose_capture());
         }
     }
 

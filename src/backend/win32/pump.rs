@@ -75,7 +75,7 @@ impl EventThread {
             }
         }
         self.raw.flush();
-        self.review_keys_after_focus();
+        self.review_presses_after_focus();
         count
     }
 
