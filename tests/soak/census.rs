@@ -11,6 +11,8 @@ use crate::support::allocator;
 pub struct Census {
     /// Bytes that Rust code has allocated and not freed.
     heap: usize,
+    /// The part of the heap that is in small blocks.
+    small: usize,
     /// Bytes in memory, which includes what the system's libraries hold.
     resident: usize,
     threads: usize,
@@ -18,12 +20,17 @@ pub struct Census {
     handles: usize,
 }
 
-/// What caches, pools and code that runs for the first time may add. It is the same however long the
-/// run, so a longer run finds a slower leak.
-fn room() -> Census {
+/// The queues of winit and wayland-client keep the capacity of their longest backlog, which at worst is
+/// all of one step's input behind a blocked event thread.
+const WAYLAND_BACKLOG: usize = 1536 << 10;
+
+/// What caches, pools and code that runs for the first time may add. Wayland's lost frame callbacks aside, it
+/// is the same however long the run, so a longer run finds a slower leak.
+fn room(windows_drawn: usize) -> Census {
+    let lost_callbacks = windows_drawn * allocator::LOST_FRAME_CALLBACK;
     Census {
-        // On Wayland the heap steps up by some hundred KiB at a time, and creeps by about a KiB a round.
-        heap: if is_wayland() { 2 << 20 } else { 128 << 10 },
+        heap: if is_wayland() { WAYLAND_BACKLOG + lost_callbacks } else { 128 << 10 },
+        small: if is_wayland() { (32 << 10) + lost_callbacks } else { 128 << 10 },
         resident: 48 << 20,
         // Windows' thread pool comes and goes by a few.
         threads: if cfg!(windows) { 4 } else { 0 },
@@ -35,30 +42,33 @@ impl Census {
     pub fn take() -> Self {
         Self {
             heap: allocator::live_bytes(),
+            small: allocator::live_small_bytes(),
             resident: rig::resident_bytes(),
             threads: rig::thread_count(),
             handles: rig::handle_count(),
         }
     }
 
-    pub fn is_level_with(self, start: Self) -> bool {
-        let counts = |census: Self| [census.heap, census.resident, census.threads, census.handles];
+    pub fn is_level_with(self, start: Self, windows_drawn: usize) -> bool {
+        let counts =
+            |census: Self| [census.heap, census.small, census.resident, census.threads, census.handles];
         counts(self)
             .into_iter()
             .zip(counts(start))
-            .zip(counts(room()))
+            .zip(counts(room(windows_drawn)))
             .all(|((now, then), room)| now <= then + room)
     }
 }
 
 impl fmt::Display for Census {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { heap, resident, threads, handles } = self;
+        let Self { heap, small, resident, threads, handles } = self;
         let kind = if cfg!(windows) { "handles" } else { "file descriptors" };
         write!(
             formatter,
-            "{} KiB of heap, {} MiB resident, {threads} threads, {handles} {kind}",
+            "{} KiB of heap ({} in small blocks), {} MiB resident, {threads} threads, {handles} {kind}",
             heap >> 10,
+            small >> 10,
             resident >> 20
         )
     }
@@ -67,13 +77,14 @@ impl fmt::Display for Census {
 #[test]
 fn growth_of_any_one_count_is_a_leak() {
     let start = Census::default();
-    assert!(room().is_level_with(start));
+    assert!(room(0).is_level_with(start, 0));
     for grown in [
-        Census { heap: room().heap + 1, ..start },
-        Census { resident: room().resident + 1, ..start },
-        Census { threads: room().threads + 1, ..start },
-        Census { handles: room().handles + 1, ..start },
+        Census { heap: room(0).heap + 1, ..start },
+        Census { small: room(0).small + 1, ..start },
+        Census { resident: room(0).resident + 1, ..start },
+        Census { threads: room(0).threads + 1, ..start },
+        Census { handles: room(0).handles + 1, ..start },
     ] {
-        assert!(!grown.is_level_with(start), "{grown}");
+        assert!(!grown.is_level_with(start, 0), "{grown}");
     }
 }

@@ -1,7 +1,7 @@
 //! The program under test: an app with one window, whose loop runs on a thread of its own.
 
 use std::panic::panic_any;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -20,23 +20,37 @@ const FLOWING: u64 = 5;
 
 pub type Display = softbuffer::Context<Handle>;
 
+static WINDOWS_DRAWN: AtomicUsize = AtomicUsize::new(0);
+
+/// How many windows have had a picture so far.
+pub fn windows_drawn() -> usize {
+    WINDOWS_DRAWN.load(Ordering::Relaxed)
+}
+
 /// A renderer's surface, which holds its window.
-pub struct Canvas(softbuffer::Surface<Handle, Window>);
+pub struct Canvas {
+    surface: softbuffer::Surface<Handle, Window>,
+    has_drawn: bool,
+}
 
 impl Canvas {
     pub fn new(display: &Display, window: Window) -> Self {
         // On X11 softbuffer's context keeps eight bytes of each present, and on Wayland each context leaves
         // objects on the connection for good. Neither may count as the library's leak.
         let own = (!is_wayland()).then(|| Display::new(window.handle().clone()).unwrap());
-        Self(softbuffer::Surface::new(own.as_ref().unwrap_or(display), window).unwrap())
+        let surface = softbuffer::Surface::new(own.as_ref().unwrap_or(display), window).unwrap();
+        Self { surface, has_drawn: false }
     }
 
     /// Draws if the frame allows, and then says how often the library allocated for that.
     pub fn draw(&mut self, frame: &Frame<'_>) -> Option<usize> {
-        let window = self.0.window().clone();
+        let window = self.surface.window().clone();
         let (drawable, to_hand_out) = counted(|| frame.drawable(&window));
         let drawable = drawable?;
-        paint(&mut self.0, drawable.size(), window.id());
+        if !std::mem::replace(&mut self.has_drawn, true) {
+            WINDOWS_DRAWN.fetch_add(1, Ordering::Relaxed);
+        }
+        paint(&mut self.surface, drawable.size(), window.id());
         Some(to_hand_out + counted(|| drawable.presented()).1)
     }
 }

@@ -16,7 +16,18 @@ thread_local! {
     static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, bytes: 0, peak: 0 }) };
 }
 
-static LIVE_BYTES: AtomicUsize = AtomicUsize::new(0);
+/// The most that winit keeps of a Wayland window that is dropped while it awaits a frame callback.
+pub const LOST_FRAME_CALLBACK: usize = 1 << 10;
+
+/// A block of this size or more counts as a buffer, and a smaller one as an object.
+const LARGE: usize = 2 << 10;
+
+static SMALL_BYTES: AtomicUsize = AtomicUsize::new(0);
+static LARGE_BYTES: AtomicUsize = AtomicUsize::new(0);
+
+fn tally(layout: Layout) -> &'static AtomicUsize {
+    if layout.size() < LARGE { &SMALL_BYTES } else { &LARGE_BYTES }
+}
 
 pub struct Counting;
 
@@ -26,14 +37,14 @@ unsafe impl GlobalAlloc for Counting {
         let Usage { allocations, bytes, peak } = USAGE.get();
         let bytes = bytes + layout.size() as isize;
         USAGE.set(Usage { allocations: allocations + 1, bytes, peak: peak.max(bytes) });
-        LIVE_BYTES.fetch_add(layout.size(), Ordering::Relaxed);
+        tally(layout).fetch_add(layout.size(), Ordering::Relaxed);
         // SAFETY: the caller keeps the same contract.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         USAGE.set(Usage { bytes: USAGE.get().bytes - layout.size() as isize, ..USAGE.get() });
-        LIVE_BYTES.fetch_sub(layout.size(), Ordering::Relaxed);
+        tally(layout).fetch_sub(layout.size(), Ordering::Relaxed);
         // SAFETY: the caller keeps the same contract.
         unsafe { System.dealloc(block, layout) }
     }
@@ -51,5 +62,10 @@ pub fn peak_bytes() -> isize {
 
 /// What all threads hold now.
 pub fn live_bytes() -> usize {
-    LIVE_BYTES.load(Ordering::Relaxed)
+    live_small_bytes() + LARGE_BYTES.load(Ordering::Relaxed)
+}
+
+/// The same without large blocks, so that a queue's spare capacity cannot hide leaked objects.
+pub fn live_small_bytes() -> usize {
+    SMALL_BYTES.load(Ordering::Relaxed)
 }
