@@ -17,28 +17,30 @@ pub fn lint() -> Result<()> {
     eprintln!("==> Formatting, clippy and rustdoc for Bevy");
     // Not `--all`, which would follow the path dependencies.
     Cargo::host().build(["fmt", "--check", MANIFEST, "-pfreewheel-bevy", "-pfreewheel-bevy-demo"])?;
-    clippy(&Cargo::host())?;
+    // The renderer takes minutes to check, so once only: for Windows, where the plugin has all its parts.
+    let windows = Cargo::windows()?;
+    clippy(&windows, WHOLE)?;
     // With the examples, Bevy has the features that clippy has just checked it with.
-    Cargo::host().document([&WHOLE[..], &["--lib", "--examples", "--no-deps"]].concat())?;
-    if cfg!(target_os = "linux") {
-        clippy(&Cargo::windows()?)?;
-    }
-    Ok(())
+    windows.document([&WHOLE[..], &["--lib", "--examples", "--no-deps"]].concat())?;
+    if cfg!(windows) { Ok(()) } else { clippy(&Cargo::host(), BARE) }
 }
 
-fn clippy(cargo: &Cargo) -> Result<()> {
-    cargo.build([&["clippy"], &WHOLE[..], &["--all-targets", "--", "-Dwarnings"]].concat())
+fn clippy(cargo: &Cargo, selection: [&str; 3]) -> Result<()> {
+    cargo.build([&["clippy"], &selection[..], &["--all-targets", "--", "-Dwarnings"]].concat())
 }
 
 pub fn test_headless() -> Result<()> {
     crate::test::without_desktop(&Cargo::host(), &[&["test"], &BARE[..]].concat())
 }
 
-/// The demo on each desktop, and the headless tests of what `test_headless` leaves out.
+/// The demo on each desktop, and what `lint` and `test_headless` leave out.
 pub fn test_on_desktops() -> Result<()> {
     ensure!(cfg!(target_os = "linux"), "Bevy's rendering is tested on Linux, with Mesa's software driver");
     for (kind, filter) in [(Kind::Wine, ""), (Kind::X11, ""), (Kind::Wayland, "every_update_is_drawn")] {
         let (cargo, selection) = build_examples(kind)?;
+        if kind == Kind::X11 {
+            clippy(&cargo, WHOLE)?;
+        }
         let test = [&["test", "--tests"], &selection[..]].concat();
         cargo.build([&test[..], &["--no-run"]].concat())?;
         run_on(kind, &cargo, &[&test[..], &["--no-fail-fast", "--", "--include-ignored", filter]].concat())?;

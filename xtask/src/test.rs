@@ -33,16 +33,12 @@ enum Suite {
     X11,
     /// The desktop tests on weston.
     Wayland,
-    /// The GPU examples, on each of those desktops.
-    Gpu,
     /// The Bevy plugin with no renderer.
     BevyHeadless,
 }
 
-/// The library, and the rig, whose own tests show that its input and gestures work on this desktop.
-const DESKTOP_PACKAGES: [&str; 4] = ["-p", "freewheel", "-p", "freewheel-rig"];
-/// Always built alone: beside another package, shared features would differ and wgpu would be built again.
-const GPU_EXAMPLES: &str = "freewheel-gpu-examples";
+/// One selection for every suite. With another, shared features would differ and much would be built again.
+const PACKAGES: [&str; 3] = ["--workspace", "--exclude=xtask", "--all-features"];
 
 pub fn run(options: &Options) -> Result<()> {
     if options.bevy {
@@ -50,7 +46,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let suites = match options.only.as_slice() {
         [] if cfg!(target_os = "linux") => Suite::value_variants(),
-        [] if cfg!(windows) => &[Suite::Plain, Suite::Wine, Suite::Gpu, Suite::BevyHeadless],
+        [] if cfg!(windows) => &[Suite::Plain, Suite::Wine, Suite::BevyHeadless],
         [] => &[Suite::Plain, Suite::Loom],
         chosen => chosen,
     };
@@ -82,15 +78,19 @@ impl Suite {
 
     fn run(self) -> Result<()> {
         match self {
-            Self::Plain => without_desktop(
-                &Cargo::host(),
-                &["test", "--workspace", "--all-features", "--exclude", GPU_EXAMPLES],
-            ),
+            Self::Plain => without_desktop(&Cargo::host(), &[&["test"], &PACKAGES[..]].concat())
+                .and(without_desktop(&Cargo::host(), &["test", "--package=xtask"])),
             Self::Loom => under_loom(),
-            Self::Wine => on_desktop(Kind::Wine, &DESKTOP_PACKAGES, "--tests", &["--include-ignored"]),
-            Self::X11 => on_desktop(Kind::X11, &DESKTOP_PACKAGES, "--test=*", &["--ignored"]),
-            Self::Wayland => on_desktop(Kind::Wayland, &DESKTOP_PACKAGES, "--test=*", &["--ignored"]),
-            Self::Gpu => gpu_examples(),
+            Self::Wine if cfg!(windows) => {
+                println!(
+                    "NOT TESTED: wgpu and OpenGL, because Windows comes with no software driver for them"
+                );
+                let filter = ["--include-ignored", "--skip=wgpu", "--skip=opengl", "--skip=egui_demo"];
+                on_desktop(Kind::Wine, "--tests", &filter)
+            }
+            Self::Wine => on_desktop(Kind::Wine, "--tests", &["--include-ignored"]),
+            Self::X11 => on_desktop(Kind::X11, "--test=*", &["--ignored"]),
+            Self::Wayland => on_desktop(Kind::Wayland, "--test=*", &["--ignored"]),
             Self::BevyHeadless => crate::bevy::test_headless(),
         }
     }
@@ -122,19 +122,12 @@ fn under_loom() -> Result<()> {
     process::run(Command::new(&program).arg("loom"), RUN_LIMIT)
 }
 
-fn gpu_examples() -> Result<()> {
-    let test = |kind, filter| on_desktop(kind, &["-p", GPU_EXAMPLES], "--test=*", filter);
-    if cfg!(windows) {
-        println!("NOT TESTED: wgpu and OpenGL, because Windows comes with no software driver for them");
-        return test(Kind::Wine, &["--ignored", "d3d11"]);
-    }
-    packages::ensure(&[packages::MESA])?;
-    [Kind::Wine, Kind::X11, Kind::Wayland].into_iter().try_for_each(|kind| test(kind, &["--ignored"]))
-}
-
-fn on_desktop(kind: Kind, packages: &[&str], targets: &str, filter: &[&str]) -> Result<()> {
+fn on_desktop(kind: Kind, targets: &str, filter: &[&str]) -> Result<()> {
     let cargo = kind.cargo()?;
-    let select = |verb, targets| [&[verb, "--all-features", targets], packages].concat();
+    let select = |verb, targets| [&[verb, targets], &PACKAGES[..]].concat();
+    if cfg!(target_os = "linux") {
+        packages::ensure(&[packages::MESA])?;
+    }
     cargo.build(select("build", "--examples"))?;
     cargo.build([select("test", targets), vec!["--no-run"]].concat())?;
     let desktop = Desktop::start(kind)?;
