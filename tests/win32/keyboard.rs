@@ -277,4 +277,18 @@ desktop_tests! {
         stage.frame();
         assert_eq!(stage.log.changes(), [key_down(Code::ArrowUp)]);
     }
+
+    fn a_window_that_came_to_the_front_untold_has_the_focus_after_a_wish_or_a_key() {
+        let mut stage = Stage::native();
+        let window = stage.window.clone();
+        let nudges: [fn(&Stage); 2] = [|stage| stage.window.request_focus().unwrap(), |stage| stage.tap(Code::KeyW)];
+        for nudge in nudges {
+            // The last word of an activation in the background.
+            os::send(os::hwnd(&window), WM_NCACTIVATE, 0, 0);
+            assert!(!window.is_focused());
+            nudge(&stage);
+            stage.until("it has the focus", |_| window.is_focused());
+        }
+        stage.until("the key arrives", |log| log.released(Code::KeyW));
+    }
 }

@@ -111,6 +111,7 @@ fn precedes_alt_graph(message: Message) -> bool {
 impl EventThread {
     pub(super) fn on_key(&self, pane: &Pane, message: Message) {
         let (virtual_key, pressed) = (message.virtual_key(), message.is_key_down());
+        self.notice_foreground(pane);
         pane.text.press_was_kept.set(false);
         // One is text with no key behind it, and the other a key that the IME has used up.
         if virtual_key == VK_PACKET || (virtual_key == VK_PROCESSKEY && pressed) {
@@ -218,6 +219,14 @@ impl EventThread {
                 let key = Key::Named(keys::named(virtual_key).unwrap_or_default());
                 self.hold(Down { window: pane.id, code, key, virtual_key }, true, None);
             }
+        }
+    }
+
+    /// A window that became active in the background is not always told when it then comes to the front.
+    pub(super) fn notice_foreground(&self, pane: &Pane) {
+        // SAFETY: it takes nothing.
+        if pane.has_focus.get() && !pane.is_active.get() && unsafe { GetForegroundWindow() } == pane.hwnd {
+            self.on_focus(pane, &pane.is_active, true);
         }
     }
 

@@ -101,6 +101,7 @@ impl Pane {
 
 impl EventThread {
     pub(super) fn on_button(&self, pane: &Pane, message: Message) -> LRESULT {
+        self.notice_foreground(pane);
         let (button, pressed) = message.button();
         if pressed || pane.pointer.captured.get() {
             pane.on_pointer_move(message);

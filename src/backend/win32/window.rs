@@ -141,6 +141,7 @@ impl EventThread {
             Wish::ImeAllowed(allowed) => pane.set_ime_allowed(allowed),
             Wish::Caret(position, size) => pane.set_caret(position, size),
         }
+        self.notice_foreground(pane);
     }
 
     fn hide(&self, pane: &Pane) {
