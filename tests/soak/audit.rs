@@ -21,7 +21,7 @@ impl From<&Input> for Polled {
 }
 
 /// What the events so far add up to.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Audit {
     latest: Time,
     held: Vec<(Control, Option<WindowId>)>,

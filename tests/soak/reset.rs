@@ -47,7 +47,8 @@ pub fn reset(desktop: &Desktop, game: &Game) -> (i32, i32) {
     // weston grants a grab only after a click.
     desktop.click(rig::Button::Left);
     assert!(catch_up(desktop, game).released(Button::Left), "promise 4: a click in the window was lost");
-    game.until("promise 4: each press and interaction has its end", |seen| seen.audit.is_at_rest());
+    let open = format!("{:?}", game.seen().audit);
+    game.until(&format!("promise 4: all of this has its end: {open}"), |seen| seen.audit.is_at_rest());
     origin
 }
 
