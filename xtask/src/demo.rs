@@ -48,13 +48,13 @@ fn tour() -> Result<()> {
         cargo.command(["run", "--quiet"].iter().chain(&TOUR).chain(&["--", verb]))
     };
 
-    let mut desktop = Desktop::start(Kind::Wine)?;
     let plot = target_dir().join("frame-times.png");
-    process::run(desktop.enter(tour("measure").arg(&plot)), RUN_LIMIT)?;
+    process::run(Desktop::start(Kind::Wine)?.enter(tour("measure").arg(&plot)), RUN_LIMIT)?;
     println!("Plot:       {}", plot.display());
 
     // A run of its own, so that reading the screen cannot disturb the measurement.
     if !cfg!(windows) {
+        let mut desktop = Desktop::start(Kind::Wine)?;
         let window = desktop.launch(&mut tour("pose"), parse_area)?;
         let screenshot = target_dir().join("demo.png");
         desktop.screenshot(&screenshot, Some(window))?;
