@@ -277,9 +277,10 @@ desktop_tests! {
         assert!(held.x.abs_diff(x) > 60 || held.y.abs_diff(y) > 30, "it is held at {held:?}");
     }
 
-    fn a_button_whose_release_was_lost_comes_up_with_the_last_one() {
+    fn a_button_whose_release_went_to_the_window_in_front_comes_up_with_the_last_one() {
         let mut stage = Stage::native();
         let (hwnd, left, right) = (os::hwnd(&stage.window), 0x01, 0x02);
+        os::send(hwnd, WM_KILLFOCUS, 0, 0);
         // In one turn of the event thread, so that no real move comes between.
         let clicks = move || [(WM_LBUTTONDOWN, left), (WM_RBUTTONDOWN, left | right), (WM_LBUTTONUP, 0)].map(|(id, down)| os::send(hwnd, id, down, 0));
         stage.app.handle().on_event_thread(clicks).unwrap();

@@ -65,7 +65,7 @@ impl Keyboard {
     }
 }
 
-pub(super) fn is_really_down(virtual_key: VIRTUAL_KEY) -> bool {
+fn is_really_down(virtual_key: VIRTUAL_KEY) -> bool {
     // SAFETY: it takes no pointer.
     unsafe { GetAsyncKeyState(virtual_key.into()) < 0 }
 }

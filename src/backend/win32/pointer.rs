@@ -4,13 +4,11 @@ use std::cell::{Cell, RefCell};
 
 use windows_sys::Win32::Foundation::{HWND, LRESULT};
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::*;
-use windows_sys::Win32::UI::WindowsAndMessaging::{QS_MOUSEBUTTON, WM_XBUTTONDOWN};
+use windows_sys::Win32::UI::WindowsAndMessaging::WM_XBUTTONDOWN;
 
 use super::cursor::CursorHandle;
 use super::decode::Message;
-use super::keyboard::is_really_down;
 use super::thread::EventThread;
-use super::wait::queued;
 use super::window::Pane;
 use crate::{ButtonEvent, EventKind, Grab, PhysicalPosition};
 
@@ -26,6 +24,8 @@ pub(super) struct Pointer {
     pub(super) captured: Cell<bool>,
     /// One bit for each button that has gone down under this capture, and not come up.
     buttons: Cell<u8>,
+    /// One of them went down while another window was in front, which may have been sent its release.
+    pressed_behind: Cell<bool>,
 }
 
 impl Pane {
@@ -101,10 +101,6 @@ impl Pane {
     }
 }
 
-fn any_button_is_really_down() -> bool {
-    [VK_LBUTTON, VK_RBUTTON, VK_MBUTTON, VK_XBUTTON1, VK_XBUTTON2].into_iter().any(is_really_down)
-}
-
 impl EventThread {
     pub(super) fn on_button(&self, pane: &Pane, message: Message) -> LRESULT {
         self.notice_foreground(pane);
@@ -118,13 +114,16 @@ impl EventThread {
         let (bit, before) =
             (1 << button as u8, if pane.pointer.captured.get() { pane.pointer.buttons.get() } else { 0 });
         pane.pointer.buttons.set(if pressed { before | bit } else { before & !bit });
-        // By our own count, since Wine's can be too high after a backlog of clicks.
-        pane.set_capture(pane.pointer.buttons.get() != 0);
-        // A press may have waited in the queue while the window went away, and a release may have been lost.
-        let is_gone = || !pane.is_visible() || pane.is_minimized();
-        let all_are_up =
-            || !message.any_button_down() && !any_button_is_really_down() && queued(QS_MOUSEBUTTON) == 0;
-        if pane.pointer.captured.get() && if pressed { is_gone() } else { all_are_up() } {
+        let doubtful = pane.pointer.captured.get() && pane.pointer.pressed_behind.get();
+        let is_behind = !(pane.has_focus.get() && pane.is_active.get());
+        pane.pointer.pressed_behind.set(doubtful || (pressed && is_behind));
+        if doubtful && !pressed && !message.any_button_down() {
+            pane.lose_capture();
+        }
+        // Either count can be too high: ours after a lost release, and Wine's after a backlog of clicks.
+        pane.set_capture(pressed || (pane.pointer.buttons.get() != 0 && message.any_button_down()));
+        // The press may have waited in the queue while the window went away.
+        if pressed && (!pane.is_visible() || pane.is_minimized()) {
             pane.lose_capture();
         }
         // The messages of the side buttons want `TRUE`.
