@@ -29,7 +29,12 @@ impl Board for arboard::Clipboard {
     }
 
     fn write(&mut self, text: &str) -> io::Result<()> {
-        self.set_text(text).map_err(explain)
+        self.set_text(text).map_err(explain)?;
+        // arboard does not wait for the X server, so another program could still paste the old text. Reading does.
+        if cfg!(not(any(windows, target_os = "macos"))) {
+            _ = self.get_text();
+        }
+        Ok(())
     }
 }
 
