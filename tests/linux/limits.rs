@@ -1,5 +1,7 @@
 //! The limits that the desktop is given for a window's size.
 
+use std::io::{self, Write};
+
 use freewheel::{App, Fullscreen, LogicalSize, PhysicalSize, Window};
 use freewheel_rig::wait_until;
 use x11rb::properties::WmSizeHints;
@@ -30,7 +32,8 @@ fn expect(stage: &mut Stage, limits: Limits, title: i32) {
         stage.until_frame("it is drawn", |frame| frame.drawable(&window).map(drop));
         stage.catch_up();
         let [min, max] = limits.map(|(width, height)| format!("({width}, {})", height + title));
-        eprintln!("expected {min} to {max}.");
+        // In one write, since another thread is tracing.
+        io::stderr().write_all(format!("expected {min} to {max}.\n").as_bytes()).unwrap();
     } else {
         assert_eq!(hints(&Screen::open(), &window), limits);
     }

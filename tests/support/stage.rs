@@ -210,10 +210,10 @@ impl Stage {
     /// Puts the pointer inside the window, and returns where on the screen its content begins. Not every
     /// platform tells, so this asks the pointer.
     pub fn find_content(&mut self) -> (i32, i32) {
-        let corner = self.window.position().map_or_else(|| self.search_screen(), Into::into);
-        let probe = (corner.0 + 200, corner.1 + 170);
-        // A second place makes sure of a move, and tells a stale report from a true one.
+        // A second place makes sure of a move, and tells a stale report, to the search too, from a true one.
         for _ in 0..100 {
+            let corner = self.window.position().map_or_else(|| self.search_screen(), Into::into);
+            let probe = (corner.0 + 200, corner.1 + 170);
             let [first, second] = [(probe.0 - 7, probe.1 - 5), probe].map(|place| {
                 self.point_at(place);
                 self.catch_up();
