@@ -62,6 +62,8 @@ fn a_walk_with_the_camera_example_ends_in_the_same_place_when_replayed() {
         user.pointer_by(1, 0);
         count("RawMotion") > 0
     });
+    // Wine can echo the first move backwards, as the lock takes hold.
+    user.pointer_by(37, 0);
     user.key(Code::KeyW, true);
     wait_until("the key", || count("KeyW") > 0);
     let frames = count("\"Frame\"");
