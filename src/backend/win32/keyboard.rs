@@ -65,7 +65,7 @@ impl Keyboard {
     }
 }
 
-fn is_really_down(virtual_key: VIRTUAL_KEY) -> bool {
+pub(super) fn is_really_down(virtual_key: VIRTUAL_KEY) -> bool {
     // SAFETY: it takes no pointer.
     unsafe { GetAsyncKeyState(virtual_key.into()) < 0 }
 }
@@ -260,10 +260,8 @@ impl EventThread {
         }
         self.keyboard.refocused.set(false);
         self.release_lifted_keys();
-        if ![VK_LBUTTON, VK_RBUTTON, VK_MBUTTON, VK_XBUTTON1, VK_XBUTTON2].into_iter().any(is_really_down) {
-            let captor = self.panes.borrow().values().find(|pane| pane.pointer.captured.get()).cloned();
-            captor.into_iter().for_each(|pane| pane.lose_capture());
-        }
+        let captor = self.panes.borrow().values().find(|pane| pane.pointer.captured.get()).cloned();
+        captor.into_iter().filter(|pane| !pane.holds_a_real_button()).for_each(|pane| pane.lose_capture());
     }
 
     pub(super) fn watch_keys(&self) {

@@ -8,6 +8,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::WM_XBUTTONDOWN;
 
 use super::cursor::CursorHandle;
 use super::decode::Message;
+use super::keyboard::is_really_down;
 use super::thread::EventThread;
 use super::window::Pane;
 use crate::{ButtonEvent, EventKind, Grab, PhysicalPosition};
@@ -84,6 +85,14 @@ impl Pane {
             // SAFETY: it takes nothing.
             unsafe { ReleaseCapture() };
         }
+    }
+
+    /// Whether a button that went down under this capture still is. Left and right may be swapped.
+    pub(super) fn holds_a_real_button(&self) -> bool {
+        let sides = [VK_LBUTTON, VK_RBUTTON].as_slice();
+        let keys = [sides, sides, &[VK_MBUTTON], &[VK_XBUTTON1], &[VK_XBUTTON2]];
+        let held = (0..).zip(keys).filter(|(bit, _)| self.pointer.buttons.get() & (1 << bit) != 0);
+        held.flat_map(|(_, keys)| keys).any(|key| is_really_down(*key))
     }
 
     fn set_capture(&self, wanted: bool) {
