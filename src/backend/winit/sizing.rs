@@ -5,7 +5,7 @@
 
 use std::time::{Duration, Instant};
 
-use dpi::{LogicalSize, PhysicalSize, Size};
+use dpi::{LogicalSize, PhysicalPosition, PhysicalSize, Size};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::Window;
 
@@ -175,9 +175,16 @@ impl Pane {
     /// Returns how much higher the frame is than the content.
     fn report_frame(&self) -> u32 {
         let window = &self.window;
-        let corners = window.inner_position().ok().zip(window.outer_position().ok());
+        let (inner, content) = (window.inner_position().ok(), window.inner_size());
+        let (outer, frame) = match self.system.frame_margins(window) {
+            Some([left, right, top, bottom]) => (
+                inner.map(|inner| PhysicalPosition::new(inner.x - left as i32, inner.y - top as i32)),
+                PhysicalSize::new(content.width + left + right, content.height + top + bottom),
+            ),
+            None => (window.outer_position().ok(), window.outer_size()),
+        };
+        let corners = inner.zip(outer);
         let inset = corners.map(|(inner, outer)| (inner.x - outer.x, inner.y - outer.y)).unwrap_or_default();
-        let (frame, content) = (window.outer_size(), window.inner_size());
         self.link.report_frame(self.id, inset.into(), frame, content);
         corners.into_iter().for_each(|(_, outer)| self.report(EventKind::Moved(outer)));
         frame.height.saturating_sub(content.height)

@@ -103,6 +103,11 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
         window.set_theme(theme);
     }
 
+    /// What the frame adds on the left, right, top and bottom, where winit's copy of that can be stale.
+    fn frame_margins(&self, _window: &Window) -> Option<[u32; 4]> {
+        None
+    }
+
     /// The part of the whole desktop that panels leave free.
     fn work_area(&self) -> Option<Area> {
         None

@@ -35,7 +35,7 @@ use crate::{Capability, MonitorId, Result, WindowOptions};
 const CORE_POINTER: u16 = 2;
 
 x11rb::atom_manager! {
-    Atoms: AtomsCookie { _GTK_THEME_VARIANT, _NET_WM_STATE, _NET_WM_STATE_FULLSCREEN, _NET_WORKAREA, }
+    Atoms: AtomsCookie { _GTK_THEME_VARIANT, _NET_FRAME_EXTENTS, _NET_WM_STATE, _NET_WM_STATE_FULLSCREEN, _NET_WORKAREA, }
 }
 
 pub(super) struct X11 {
@@ -67,6 +67,11 @@ impl X11 {
 
     fn server(&self) -> &XCBConnection {
         &self.displays.events
+    }
+
+    fn four_numbers(&self, window: u32, property: u32) -> Option<[u32; 4]> {
+        let asked = self.server().get_property(false, window, property, AtomEnum::CARDINAL, 0, 4);
+        asked.ok()?.reply().ok()?.value32()?.collect::<Vec<_>>().try_into().ok()
     }
 
     fn screen(&self) -> &Screen {
@@ -207,11 +212,12 @@ impl System for X11 {
         }
     }
 
+    fn frame_margins(&self, window: &Window) -> Option<[u32; 4]> {
+        self.four_numbers(xid(window), self.atoms._NET_FRAME_EXTENTS)
+    }
+
     fn work_area(&self) -> Option<Area> {
-        let name = self.atoms._NET_WORKAREA;
-        let asked = self.server().get_property(false, self.screen().root, name, AtomEnum::CARDINAL, 0, 4);
-        let [x, y, width, height] =
-            asked.ok()?.reply().ok()?.value32()?.collect::<Vec<_>>().try_into().ok()?;
+        let [x, y, width, height] = self.four_numbers(self.screen().root, self.atoms._NET_WORKAREA)?;
         Some(((x as i32, y as i32).into(), (width, height).into()))
     }
 
