@@ -2,24 +2,23 @@
 
 use std::process::Command;
 
-use freewheel_rig::{Code, Desktop, example, wait_until};
+use freewheel_rig::{Code, Desktop, example};
 
+use crate::replay;
+use crate::support::Recording;
 use crate::support::child::Program;
-use crate::{replay, scratch_file};
 
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test"]
 fn a_round_is_played_and_signed_and_both_kinds_of_replay_agree() {
-    let (user, file) = (Desktop::take(), scratch_file("round"));
-    let start = |option: &str| Program::start(Command::new(example("game")).arg(option).arg(&file));
-    let recorded =
-        |what: &str| String::from_utf8_lossy(&std::fs::read(&file).unwrap_or_default()).matches(what).count();
+    let (user, file) = (Desktop::take(), Recording::new("round"));
+    let start = |option: &str| Program::start(Command::new(example("game")).arg(option).arg(file.path()));
     let game = start("--record");
     let tap_for = |key, screen: &str| {
         user.tap(key);
         game.until_printed(screen);
     };
-    wait_until("the focus", || recorded(r#"{"Focused":true}"#) > 0);
+    file.until_it_has(r#"{"Focused":true}"#);
     tap_for(Code::Space, "Playing");
     // The first comet is on its way, so the nova is sure to score.
     user.tap(Code::Space);
@@ -28,7 +27,7 @@ fn a_round_is_played_and_signed_and_both_kinds_of_replay_agree() {
     [Code::KeyA, Code::KeyD, Code::KeyA].into_iter().for_each(|key| user.tap(key));
     tap_for(Code::Enter, "Scores");
     user.tap(Code::F11);
-    wait_until("fullscreen", || recorded(r#"{"Fullscreen":true}"#) > 0);
+    file.until_it_has(r#"{"Fullscreen":true}"#);
     tap_for(Code::Enter, "Title");
     #[cfg(windows)]
     freewheel_rig::request_close(freewheel_rig::find_window("freewheel: Perihelion"));
@@ -36,11 +35,10 @@ fn a_round_is_played_and_signed_and_both_kinds_of_replay_agree() {
     user.tap(Code::Escape);
 
     let (status, printed) = game.finish();
-    let row = format!("ada: {}\n", replay(&file).scores.rows()[0].1);
+    let row = format!("ada: {}\n", replay(file.path()).scores.rows()[0].1);
     assert!(status.success() && printed.contains(&row), "{status}, and no {row} in:\n{printed}");
     let watched = start("--replay");
     watched.until_printed("GameOver");
     let (status, printed) = watched.finish();
     assert!(status.success() && printed.contains(&row), "{status}, and no {row} in:\n{printed}");
-    std::fs::remove_file(file).unwrap();
 }

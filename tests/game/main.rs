@@ -7,13 +7,14 @@ mod stories;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use freewheel::*;
 
 use rules::stage::{Stage, Vec2};
 use rules::{Game, Screen};
+use support::Recording;
 
 /// Far longer than any round in these tests.
 const MAX_FRAMES: u32 = 60 * 120;
@@ -101,10 +102,6 @@ impl Session {
     }
 }
 
-fn scratch_file(name: &str) -> PathBuf {
-    std::env::temp_dir().join(format!("freewheel-{}-{name}.jsonl", std::process::id()))
-}
-
 /// The game as a recording leaves it.
 fn replay(file: &Path) -> Game {
     let mut session = Session::on(Headless::replay(file).unwrap());
@@ -115,9 +112,9 @@ fn replay(file: &Path) -> Game {
 
 #[test]
 fn a_recorded_session_replays_to_the_same_state_score_and_name() {
-    let file = scratch_file("session");
+    let file = Recording::new("session");
     let mut session = Session::on(Headless::start().unwrap());
-    session.app.record(&file).unwrap();
+    session.app.record(file.path()).unwrap();
     let pad = session.desktop.plug_gamepad("pad");
     session.run(37);
     session.tap(GamepadButton::South);
@@ -137,9 +134,8 @@ fn a_recorded_session_replays_to_the_same_state_score_and_name() {
     session.tap(Code::Enter);
     session.app.finish_recording().unwrap();
 
-    let (played, replayed) = (session.game, replay(&file));
+    let (played, replayed) = (session.game, replay(file.path()));
     assert!(played.world.score >= 100, "{}", played.world.score);
     assert_eq!(replayed.scores.rows(), [("zoë".to_owned(), played.world.score)]);
     assert_eq!(replayed, played);
-    std::fs::remove_file(file).unwrap();
 }

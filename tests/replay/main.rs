@@ -4,6 +4,8 @@ mod camera;
 mod damage;
 mod desktop;
 mod identical;
+#[path = "../support/mod.rs"]
+mod support;
 mod watching;
 mod writing;
 

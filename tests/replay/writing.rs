@@ -6,6 +6,7 @@ use std::sync::mpsc;
 use freewheel::*;
 use freewheel_rig::wait_until;
 
+use crate::support::Recording;
 use crate::{FIXTURE, Memory, open, play};
 
 /// A disk that calls `before` ahead of each write.
@@ -39,20 +40,18 @@ fn frames_go_on_while_the_disk_hangs_and_none_is_lost() {
 
 #[test]
 fn the_frame_under_way_reaches_the_file_though_the_program_never_gets_further() {
-    let path = std::env::temp_dir().join(format!("freewheel-{}-crash.jsonl", std::process::id()));
+    let file = Recording::new("crash");
     let (mut app, desktop) = Headless::start().unwrap();
-    app.record(&path).unwrap();
+    app.record(file.path()).unwrap();
     let window = app.create_window(WindowOptions::new("game")).unwrap();
     run_frames(&mut app, 5);
     desktop.press(&window, Code::KeyX);
     assert!(app.next_frame().unwrap().input().pressed(Code::KeyX));
 
     wait_until("the sixth frame is in the file", || {
-        let (frames, end) = play(std::fs::read(&path).unwrap());
+        let (frames, end) = play(std::fs::read(file.path()).unwrap());
         matches!(end, Error::ReplayCutOff { frames: 6, .. }) && frames[5].contains("KeyX")
     });
-    drop(app);
-    std::fs::remove_file(path).unwrap();
 }
 
 #[test]
@@ -94,11 +93,11 @@ fn a_number_that_json_cannot_hold_ends_the_recording_before_its_frame() {
 
 #[test]
 fn a_recording_that_would_miss_the_start_is_refused_and_makes_no_file() {
-    let path = std::env::temp_dir().join(format!("freewheel-{}-late.jsonl", std::process::id()));
+    let file = Recording::new("late");
     let (mut late, _) = Headless::start().unwrap();
     run_frames(&mut late, 1);
     for app in [&mut late, &mut open(FIXTURE).unwrap().0] {
-        assert!(matches!(app.record(&path), Err(Error::InvalidArgument(_))));
-        assert!(!path.exists() && !app.is_recording());
+        assert!(matches!(app.record(file.path()), Err(Error::InvalidArgument(_))));
+        assert!(!file.path().exists() && !app.is_recording());
     }
 }

@@ -4,6 +4,7 @@
 pub mod allocator;
 pub mod child;
 mod log;
+mod recording;
 mod stage;
 mod user;
 #[cfg_attr(windows, path = "wakes/traced.rs")]
@@ -11,5 +12,6 @@ mod user;
 pub mod wakes;
 
 pub use log::{Log, key_down, key_up};
+pub use recording::Recording;
 pub use stage::{Stage, paint};
 pub use user::physical;
