@@ -5,7 +5,7 @@ mod support;
 
 use freewheel::{App, Handle, Pace, WindowOptions};
 use freewheel_rig::{Desktop, wait_until};
-use support::allocator::{Counting, LOST_FRAME_CALLBACK, live_small_bytes};
+use support::allocator::{Counting, live_small_bytes};
 use support::{Stage, paint};
 
 #[global_allocator]
@@ -32,7 +32,7 @@ fn show_and_drop(app: &mut App, display: &softbuffer::Context<Handle>, options: 
 
 #[test]
 #[ignore = "needs a desktop: run cargo xtask test"]
-fn a_dropped_window_leaves_nothing_but_a_frame_callback_that_wayland_never_answered() {
+fn a_dropped_window_leaves_nothing_behind_even_if_it_awaits_a_frame_callback() {
     let _desktop = Desktop::take();
     let mut app = App::new().unwrap();
     app.handle().set_pace(Pace::Unlimited).unwrap();
@@ -45,13 +45,12 @@ fn a_dropped_window_leaves_nothing_but_a_frame_callback_that_wayland_never_answe
     };
     churn(10, true);
 
-    let callback = if std::env::var_os("WAYLAND_DISPLAY").is_some() { LOST_FRAME_CALLBACK } else { 0 };
-    for (waits, each) in [(false, 0), (true, callback)] {
+    for waits in [false, true] {
         let before = live_small_bytes();
         churn(WINDOWS, waits);
         let growth = || live_small_bytes().saturating_sub(before);
         println!("{WINDOWS} windows with wait_for_compositor({waits}) left {} bytes", growth());
         // winit frees a window a turn after it is dropped.
-        wait_until("the windows' memory is freed", || growth() <= NOISE + WINDOWS * each);
+        wait_until("the windows' memory is freed", || growth() <= NOISE);
     }
 }

@@ -24,13 +24,12 @@ pub struct Census {
 /// all of one step's input behind a blocked event thread.
 const WAYLAND_BACKLOG: usize = 1536 << 10;
 
-/// What caches, pools and code that runs for the first time may add. Wayland's lost frame callbacks aside, it
-/// is the same however long the run, so a longer run finds a slower leak.
-fn room(windows_drawn: usize) -> Census {
-    let lost_callbacks = windows_drawn * allocator::LOST_FRAME_CALLBACK;
+/// What caches, pools and code that runs for the first time may add. It is the same however long the run, so a
+/// longer run finds a slower leak.
+fn room() -> Census {
     Census {
-        heap: if is_wayland() { WAYLAND_BACKLOG + lost_callbacks } else { 128 << 10 },
-        small: if is_wayland() { (32 << 10) + lost_callbacks } else { 128 << 10 },
+        heap: if is_wayland() { WAYLAND_BACKLOG } else { 128 << 10 },
+        small: 32 << 10,
         resident: 48 << 20,
         // Windows' thread pool comes and goes by a few.
         threads: if cfg!(windows) { 4 } else { 0 },
@@ -49,13 +48,13 @@ impl Census {
         }
     }
 
-    pub fn is_level_with(self, start: Self, windows_drawn: usize) -> bool {
+    pub fn is_level_with(self, start: Self) -> bool {
         let counts =
             |census: Self| [census.heap, census.small, census.resident, census.threads, census.handles];
         counts(self)
             .into_iter()
             .zip(counts(start))
-            .zip(counts(room(windows_drawn)))
+            .zip(counts(room()))
             .all(|((now, then), room)| now <= then + room)
     }
 }
@@ -77,14 +76,14 @@ impl fmt::Display for Census {
 #[test]
 fn growth_of_any_one_count_is_a_leak() {
     let start = Census::default();
-    assert!(room(0).is_level_with(start, 0));
+    assert!(room().is_level_with(start));
     for grown in [
-        Census { heap: room(0).heap + 1, ..start },
-        Census { small: room(0).small + 1, ..start },
-        Census { resident: room(0).resident + 1, ..start },
-        Census { threads: room(0).threads + 1, ..start },
-        Census { handles: room(0).handles + 1, ..start },
+        Census { heap: room().heap + 1, ..start },
+        Census { small: room().small + 1, ..start },
+        Census { resident: room().resident + 1, ..start },
+        Census { threads: room().threads + 1, ..start },
+        Census { handles: room().handles + 1, ..start },
     ] {
-        assert!(!grown.is_level_with(start, 0), "{grown}");
+        assert!(!grown.is_level_with(start), "{grown}");
     }
 }

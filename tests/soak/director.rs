@@ -11,7 +11,7 @@ use freewheel_rig::{Desktop, PATIENCE};
 
 use crate::acts::{User, check_text};
 use crate::census::Census;
-use crate::game::{Display, Game, Order, windows_drawn};
+use crate::game::{Display, Game, Order};
 use crate::hand::can_hold_keys;
 use crate::ledger::Ledger;
 use crate::platform::{Gesture, Native};
@@ -102,7 +102,7 @@ impl Director<'_> {
         loop {
             thread::sleep(CENSUS_DELAY);
             let now = Census::take();
-            if now.is_level_with(start, windows_drawn()) {
+            if now.is_level_with(start) {
                 return self.report.end = now;
             }
             assert!(began.elapsed() < PATIENCE, "promise 7: from {start} to {now}");

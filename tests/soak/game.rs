@@ -20,37 +20,23 @@ const FLOWING: u64 = 5;
 
 pub type Display = softbuffer::Context<Handle>;
 
-static WINDOWS_DRAWN: AtomicUsize = AtomicUsize::new(0);
-
-/// How many windows have had a picture so far.
-pub fn windows_drawn() -> usize {
-    WINDOWS_DRAWN.load(Ordering::Relaxed)
-}
-
 /// A renderer's surface, which holds its window.
-pub struct Canvas {
-    surface: softbuffer::Surface<Handle, Window>,
-    has_drawn: bool,
-}
+pub struct Canvas(softbuffer::Surface<Handle, Window>);
 
 impl Canvas {
     pub fn new(display: &Display, window: Window) -> Self {
         // On X11 softbuffer's context keeps eight bytes of each present, and on Wayland each context leaves
         // objects on the connection for good. Neither may count as the library's leak.
         let own = (!is_wayland()).then(|| Display::new(window.handle().clone()).unwrap());
-        let surface = softbuffer::Surface::new(own.as_ref().unwrap_or(display), window).unwrap();
-        Self { surface, has_drawn: false }
+        Self(softbuffer::Surface::new(own.as_ref().unwrap_or(display), window).unwrap())
     }
 
     /// Draws if the frame allows, and then says how often the library allocated for that.
     pub fn draw(&mut self, frame: &Frame<'_>) -> Option<usize> {
-        let window = self.surface.window().clone();
+        let window = self.0.window().clone();
         let (drawable, to_hand_out) = counted(|| frame.drawable(&window));
         let drawable = drawable?;
-        if !std::mem::replace(&mut self.has_drawn, true) {
-            WINDOWS_DRAWN.fetch_add(1, Ordering::Relaxed);
-        }
-        paint(&mut self.surface, drawable.size(), window.id());
+        paint(&mut self.0, drawable.size(), window.id());
         Some(to_hand_out + counted(|| drawable.presented()).1)
     }
 }

@@ -16,9 +16,6 @@ thread_local! {
     static USAGE: Cell<Usage> = const { Cell::new(Usage { allocations: 0, bytes: 0, peak: 0 }) };
 }
 
-/// The most that winit keeps of a Wayland window that is dropped while it awaits a frame callback.
-pub const LOST_FRAME_CALLBACK: usize = 1 << 10;
-
 /// A block of this size or more counts as a buffer, and a smaller one as an object.
 const LARGE: usize = 2 << 10;
 

@@ -1,9 +1,6 @@
 //! Wayland's frame callbacks, by which a compositor asks for the next frame of a window that can be seen.
 //!
-//! A callback is requested when a drawable is handed out, and travels with the renderer's commit. winit
-//! does not report it, but holds back `RedrawRequested` until it has come. So the first such event after
-//! the event thread has heard of a present is the callback. Any other is winit's wish for a commit, without
-//! which a compositor ignores most changes to a window.
+//! A callback is requested when a drawable is handed out, and travels with the renderer's commit.
 //!
 //! An app may say that it presented without having committed anything, and then no answer comes. If its
 //! window shows, we commit for it after a while, and a compositor answers that only if the window can be
@@ -53,7 +50,7 @@ impl NativeWindow for Surface {
 
     fn will_present(&self) {
         if self.throttled {
-            self.window.pre_present_notify();
+            self.connection.system.request_frame_callback(&self.window);
         }
     }
 
@@ -74,40 +71,33 @@ impl HasWindowHandle for Surface {
 pub(super) struct FrameCallback {
     blank: Arc<AtomicBool>,
     has_shown: bool,
-    awaited: bool,
     /// When to stop waiting and do something.
     due: Option<Instant>,
 }
 
 impl FrameCallback {
     pub(super) fn new(surface: &Surface) -> Self {
-        Self { blank: Arc::clone(&surface.blank), has_shown: false, awaited: false, due: None }
+        Self { blank: Arc::clone(&surface.blank), has_shown: false, due: None }
     }
 }
 
 impl Pane {
     pub(super) fn on_presented(&mut self) {
-        self.frame_callback.awaited = true;
-        self.window.request_redraw();
         if self.frame_callback.blank.load(Ordering::Relaxed) {
             self.release_if_blank();
-        } else {
+        } else if self.system.awaits_frame_callback(&self.window) {
             self.frame_callback.due = Some(Instant::now() + PATIENCE);
         }
     }
 
-    pub(super) fn on_redraw_requested(&mut self) {
+    pub(super) fn on_frame_callback(&mut self) {
         let callback = &mut self.frame_callback;
-        if std::mem::take(&mut callback.awaited) {
-            (callback.has_shown, callback.due) = (true, None);
-            callback.blank.store(false, Ordering::Relaxed);
-            self.link.report_frame_callback(self.id);
-        } else {
-            self.report(EventKind::RedrawNeeded);
-        }
+        (callback.has_shown, callback.due) = (true, None);
+        callback.blank.store(false, Ordering::Relaxed);
+        self.link.report_frame_callback(self.id);
     }
 
-    /// winit asks after some changes only, and its wish can pass for a callback.
+    /// A compositor ignores most changes to a window until its next commit, which winit asks for after some only.
     pub(super) fn ask_for_commit(&self) {
         if self.system.changes_await_a_commit() {
             self.report(EventKind::RedrawNeeded);

@@ -92,7 +92,7 @@ impl Pane {
                 self.sizing.frame_is_known = false;
                 self.report(EventKind::Moved(position));
             }
-            WindowEvent::RedrawRequested => self.on_redraw_requested(),
+            WindowEvent::RedrawRequested => self.report(EventKind::RedrawNeeded),
             WindowEvent::ThemeChanged(theme) => self.report_theme(Some(theme)),
             WindowEvent::DroppedFile(path) => {
                 let position =

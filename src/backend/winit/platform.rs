@@ -70,8 +70,9 @@ impl Platform for Visit<'_> {
     }
 
     fn destroy_window(&self, id: WindowId) {
-        if let Some(native) = self.pane(id).map(|pane| pane.window.id()) {
-            self.thread.panes.borrow_mut().remove(&native);
+        if let Some(window) = self.pane(id).map(|pane| Arc::clone(&pane.window)) {
+            self.thread.connection.system.forget(&window);
+            self.thread.panes.borrow_mut().remove(&window.id());
         }
     }
 

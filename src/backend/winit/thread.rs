@@ -40,6 +40,8 @@ pub(super) enum Message {
     /// Some app has commands.
     Ring,
     Presented(NativeId),
+    #[cfg_attr(target_os = "macos", expect(dead_code, reason = "only Wayland has them"))]
+    FrameCallback(NativeId),
     /// Ends the loop, for this reason.
     Quit(&'static str),
 }
@@ -129,6 +131,7 @@ impl ApplicationHandler<Message> for Turns<'_> {
         match message {
             Message::Ring => self.rung = true,
             Message::Presented(id) => self.thread.with_pane(id, Pane::on_presented),
+            Message::FrameCallback(id) => self.thread.with_pane(id, Pane::on_frame_callback),
             Message::Quit(reason) => {
                 apps::disconnect_all(reason);
                 active.exit();

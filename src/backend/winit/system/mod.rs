@@ -10,6 +10,9 @@ mod unix;
 #[allow(unsafe_code)]
 mod wayland;
 #[cfg(not(target_os = "macos"))]
+#[allow(unsafe_code)]
+mod wl_callback;
+#[cfg(not(target_os = "macos"))]
 mod x11;
 #[cfg(not(target_os = "macos"))]
 #[allow(unsafe_code)]
@@ -129,6 +132,16 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
     fn changes_await_a_commit(&self) -> bool {
         false
     }
+
+    /// Any thread: has the window's next commit answered by a `Message::FrameCallback`.
+    fn request_frame_callback(&self, _window: &Window) {}
+
+    fn awaits_frame_callback(&self, _window: &Window) -> bool {
+        false
+    }
+
+    /// The window is about to be destroyed.
+    fn forget(&self, _window: &Window) {}
 
     /// Sends off a request for a frame callback that no present has taken along.
     fn commit(&self, _window: &Window) {}

@@ -51,7 +51,7 @@ fn open() -> Attempt<(EventLoop<Message>, Connection)> {
     let event_loop = EventLoop::with_user_event().with_any_thread(true).build()?;
     let (display, proxy) = (event_loop.owned_display_handle(), event_loop.create_proxy());
     let system: Box<dyn System> = match event_loop.is_wayland() {
-        true => Box::new(Wayland::new(display)?),
+        true => Box::new(Wayland::new(display, proxy.clone())?),
         false => Box::new(X11::new(display, proxy.clone())?),
     };
     Ok((event_loop, Connection { system: Box::leak(system), proxy }))

@@ -16,12 +16,14 @@ use wayland_client::protocol::wl_seat::{self, WlSeat};
 use wayland_client::protocol::wl_surface::WlSurface;
 use wayland_client::{Connection, Dispatch, EventQueue, Proxy, QueueHandle, WEnum};
 use wayland_protocols::xdg::shell::client::xdg_toplevel::XdgToplevel;
-use winit::event_loop::OwnedDisplayHandle;
+use winit::event_loop::{EventLoopProxy, OwnedDisplayHandle};
 use winit::platform::wayland::WindowExtWayland;
 use winit::window::{Window, WindowAttributes};
 
 use super::System;
 use super::unix::{Attempt, locks_in, with_app_id};
+use super::wl_callback::FrameRequests;
+use crate::backend::winit::thread::Message;
 use crate::sync::Unpoisoned;
 use crate::{Capability, Result, WindowOptions};
 
@@ -29,11 +31,12 @@ pub(super) struct Wayland {
     display: &'static OwnedDisplayHandle,
     connection: Connection,
     can_confine: bool,
+    frame_requests: &'static FrameRequests,
     seat: Mutex<(EventQueue<Seat>, Seat)>,
 }
 
 impl Wayland {
-    pub(super) fn new(display: OwnedDisplayHandle) -> Attempt<Self> {
+    pub(super) fn new(display: OwnedDisplayHandle, event_loop: EventLoopProxy<Message>) -> Attempt<Self> {
         let display = &*Box::leak(Box::new(display));
         let RawDisplayHandle::Wayland(raw) = display.display_handle()?.as_raw() else {
             return Err("winit has no Wayland connection".into());
@@ -49,13 +52,13 @@ impl Wayland {
         _ = globals.bind::<WlSeat, _, _>(&queue.handle(), 3..=3, ());
         let mut seat = Seat::default();
         queue.roundtrip(&mut seat)?;
-        Ok(Self { display, connection, can_confine, seat: Mutex::new((queue, seat)) })
+        let frame_requests = FrameRequests::new(event_loop);
+        Ok(Self { display, connection, can_confine, frame_requests, seat: Mutex::new((queue, seat)) })
     }
 
     fn surface(&self, window: &Window) -> Option<WlSurface> {
-        let RawWindowHandle::Wayland(raw) = window.window_handle().ok()?.as_raw() else { return None };
         // SAFETY: it is the surface of a live window.
-        unsafe { self.adopt(raw.surface) }
+        unsafe { self.adopt(raw_surface(window)?) }
     }
 
     fn toplevel(&self, window: &Window) -> Option<XdgToplevel> {
@@ -70,6 +73,11 @@ impl Wayland {
         let id = unsafe { ObjectId::from_ptr(T::interface(), object.as_ptr().cast()) };
         T::from_id(&self.connection, id.ok()?).ok()
     }
+}
+
+fn raw_surface(window: &Window) -> Option<NonNull<c_void>> {
+    let RawWindowHandle::Wayland(raw) = window.window_handle().ok()?.as_raw() else { return None };
+    Some(raw.surface)
 }
 
 impl System for Wayland {
@@ -119,6 +127,21 @@ impl System for Wayland {
 
     fn has_frame_callbacks(&self) -> bool {
         true
+    }
+
+    fn request_frame_callback(&self, window: &Window) {
+        if let Some(surface) = raw_surface(window) {
+            // SAFETY: it is the surface of a live window.
+            unsafe { self.frame_requests.open(window.id(), surface) };
+        }
+    }
+
+    fn awaits_frame_callback(&self, window: &Window) -> bool {
+        self.frame_requests.is_open(window.id())
+    }
+
+    fn forget(&self, window: &Window) {
+        self.frame_requests.withdraw(window.id());
     }
 
     fn commit(&self, window: &Window) {
