@@ -135,6 +135,7 @@ fn the_helper_of_a_leaked_animator_ends_with_its_gui_thread() {
 
 /// A copy of the `animator_plugin` example, loaded and open.
 struct Plugin {
+    copy: std::path::PathBuf,
     path: Vec<u16>,
     module: HMODULE,
     editor: *mut c_void,
@@ -151,7 +152,7 @@ impl Plugin {
             frames.update(|frames| frames + 1);
         }
         let program = std::env::current_exe().unwrap();
-        let copy = program.with_file_name(name);
+        let copy = std::env::temp_dir().join(format!("freewheel-{}-{name}", std::process::id()));
         std::fs::copy(program.ancestors().nth(2).unwrap().join("examples/animator_plugin.dll"), &copy)
             .expect("the example `animator_plugin` is built, and no earlier copy of it is still loaded");
         let path: Vec<_> = copy.as_os_str().encode_wide().chain([0]).collect();
@@ -162,7 +163,7 @@ impl Plugin {
         // SAFETY: that is the export's signature.
         let open = unsafe { std::mem::transmute::<Export, Open>(open) };
         let frames = Rc::new(Cell::new(0));
-        Self { path, module, editor: open(on_frame, &frames), frames }
+        Self { copy, path, module, editor: open(on_frame, &frames), frames }
     }
 
     fn close(&self) {
@@ -187,6 +188,12 @@ impl Plugin {
     fn assert_animates(&self, host: &Host) {
         let before = self.frames.get();
         host.run_until(|| self.frames.get() > before + 3);
+    }
+}
+
+impl Drop for Plugin {
+    fn drop(&mut self) {
+        _ = std::fs::remove_file(&self.copy);
     }
 }
 
