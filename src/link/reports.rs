@@ -5,7 +5,7 @@ use super::state::State;
 use crate::backend::Platform;
 use crate::input::Stroke;
 use crate::resize::STEP_TIMEOUT;
-use crate::{Control, EventKind, Grab, KeyEvent, RawMotion, Time, WindowId};
+use crate::{EventKind, Grab, KeyEvent, RawMotion, Time, WindowId};
 
 impl Link {
     /// Something happened to a window just now.
@@ -54,7 +54,8 @@ impl Link {
     }
 
     /// The window has lost the pointer or the keyboard, so the `lost` controls will report no release.
-    pub(crate) fn report_lost(&self, id: WindowId, lost: impl Fn(Control) -> bool) {
+    #[cfg(not(windows))]
+    pub(crate) fn report_lost(&self, id: WindowId, lost: impl Fn(crate::Control) -> bool) {
         let now = self.now();
         self.update(|state| state.input.release(now, |owner, control| owner == id && lost(control)));
     }

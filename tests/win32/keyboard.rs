@@ -2,6 +2,7 @@
 
 use std::ptr::null;
 use std::thread;
+use std::time::{Duration, Instant};
 
 use freewheel::{Code, EventKind, Key, Modifiers, NamedKey, PhysicalPosition, PhysicalSize};
 use freewheel_rig::{self as rig, Desktop, Gesture};
@@ -90,14 +91,35 @@ desktop_tests! {
         stage.until("both are released", |log| log.released(Code::KeyP) && log.released(freewheel::Button::Middle));
     }
 
+    fn a_key_that_comes_just_after_the_focus_is_not_left_in_the_queue() {
+        let desktop = Desktop::take();
+        let game = Game::start();
+        for round in 0..400 {
+            [WM_KILLFOCUS, WM_SETFOCUS].into_iter().for_each(|change| _ = os::send(game.hwnd, change, 0, 0));
+            // Sweeps across the moment at which the event thread goes back to sleep.
+            let due = Instant::now() + Duration::from_micros(round as u64 / 2);
+            while Instant::now() < due {}
+            for (down, changes) in [(true, 2 * round + 1), (false, 2 * round + 2)] {
+                desktop.key(Code::KeyP, down);
+                game.until("the key arrives", |log| log.changes().len() >= changes);
+            }
+        }
+    }
+
     fn an_active_window_that_was_left_without_the_keyboard_gets_it_back() {
         let mut stage = Stage::native();
         let window = stage.window.clone();
-        for show_it_again in [true, false] {
+        let nudges: [fn(&Stage); 4] = [
+            |stage| stage.window.set_visible(true).unwrap(),
+            |stage| stage.window.request_focus().unwrap(),
+            |stage| os::set_frame_size(os::hwnd(&stage.window), 500, 400),
+            |stage| stage.tap(Code::ShiftLeft),
+        ];
+        for nudge in nudges {
             // SAFETY: no window means that nobody gets the keys.
             stage.app.handle().on_event_thread(|| _ = unsafe { SetFocus(std::ptr::null_mut()) }).unwrap();
             assert!(!window.is_focused());
-            if show_it_again { window.set_visible(true) } else { window.request_focus() }.unwrap();
+            nudge(&stage);
             stage.until("it has the focus", |_| window.is_focused());
             stage.catch_up();
         }
@@ -181,6 +203,19 @@ desktop_tests! {
         assert_eq!(chord(&mut stage), Modifiers::ALT_GRAPH | Modifiers::CONTROL);
         stage.key(Code::ControlLeft, false);
         stage.until("the real Ctrl is released", |log| log.released(Code::ControlLeft));
+    }
+
+    fn a_faked_alt_graph_whose_ctrl_comes_early_takes_it_back() {
+        let mut stage = Stage::native();
+        inject_together(&[(0x1D, 0)]);
+        stage.until("Ctrl is down", |log| !log.changes().is_empty());
+        inject_together(&[(0x38, KEYEVENTF_EXTENDEDKEY)]);
+        stage.tap(Code::KeyQ);
+        stage.until("Q arrives", |log| log.released(Code::KeyQ));
+        fake_alt_graph(&stage, false);
+        stage.until("AltGr is up", |log| log.released(Code::AltRight));
+        let q = stage.log.keys().into_iter().find(|key| key.code == Code::KeyQ).unwrap();
+        assert_eq!(q.modifiers & (Modifiers::CONTROL | Modifiers::ALT | Modifiers::ALT_GRAPH), Modifiers::ALT_GRAPH);
     }
 
     fn posted_surrogates_make_one_character_and_a_lone_one_harms_nothing() {

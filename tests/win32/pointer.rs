@@ -277,13 +277,52 @@ desktop_tests! {
         assert!(held.x.abs_diff(x) > 60 || held.y.abs_diff(y) > 30, "it is held at {held:?}");
     }
 
-    fn a_button_whose_release_went_to_the_window_in_front_comes_up_with_the_last_one() {
+    fn a_faked_press_whose_release_went_to_the_window_in_front_comes_up_by_itself() {
         let mut stage = Stage::native();
-        let (hwnd, left, right) = (os::hwnd(&stage.window), 0x01, 0x02);
+        let hwnd = os::hwnd(&stage.window);
         os::send(hwnd, WM_KILLFOCUS, 0, 0);
-        // In one turn of the event thread, so that no real move comes between.
-        let clicks = move || [(WM_LBUTTONDOWN, left), (WM_RBUTTONDOWN, left | right), (WM_LBUTTONUP, 0)].map(|(id, down)| os::send(hwnd, id, down, 0));
-        stage.app.handle().on_event_thread(clicks).unwrap();
-        stage.until("both are up", |log| log.released(Button::Left) && log.released(Button::Right));
+        os::send(hwnd, WM_RBUTTONDOWN, 0x02, 0);
+        stage.until("it is up", |log| log.released(Button::Right) && rig::modal_loop(hwnd).is_none());
+    }
+
+    fn of_two_presses_around_a_change_of_focus_only_the_real_one_stays_down() {
+        let mut stage = Stage::native();
+        let hwnd = os::hwnd(&stage.window);
+        stage.find_content();
+        stage.button(Button::Left, true);
+        stage.until("it is down", |log| !log.changes().is_empty());
+        stage.app.handle().on_event_thread(move || {
+            os::post(hwnd, WM_MBUTTONDOWN, 0x11, 0);
+            [WM_KILLFOCUS, WM_SETFOCUS].into_iter().for_each(|change| _ = os::send(hwnd, change, 0, 0));
+        }).unwrap();
+        stage.until("the stale one is up", |log| log.released(Button::Middle));
+        assert_eq!(rig::modal_loop(hwnd), Some(rig::ModalLoop::Capture));
+        stage.button(Button::Left, false);
+        stage.until("the capture ends", |_| rig::modal_loop(hwnd).is_none());
+    }
+
+    fn the_click_that_brings_the_focus_stays_down_for_as_long_as_it_is_held() {
+        let mut stage = Stage::native();
+        let (left, top) = stage.find_content();
+        let other = stage.app.create_window(Stage::options("other").position(PhysicalPosition::new(left + 500, top))).unwrap();
+        stage.adopt(&other);
+        stage.button(Button::Left, true);
+        stage.until("it is down", |log| !log.changes().is_empty());
+        stage.stall(Duration::from_millis(200));
+        stage.catch_up();
+        assert!(stage.window.is_focused());
+        assert_eq!(stage.log.changes(), [(Button::Left.into(), true)]);
+    }
+
+    fn a_faked_menu_that_keeps_the_capture_in_our_name_releases_the_buttons() {
+        let mut stage = Stage::native();
+        let hwnd = os::hwnd(&stage.window);
+        stage.find_content();
+        stage.button(Button::Middle, true);
+        stage.until("it is down", |log| !log.changes().is_empty());
+        os::send(hwnd, WM_ENTERMENULOOP, 1, 0);
+        stage.until("it is released", |log| log.released(Button::Middle));
+        assert_eq!(rig::modal_loop(hwnd), Some(rig::ModalLoop::Capture), "the menu would have closed");
+        os::send(hwnd, WM_EXITMENULOOP, 1, 0);
     }
 }

@@ -106,7 +106,7 @@ impl EventThread {
 
     pub(super) fn on_reminder(&self) {
         self.resting.set(false);
-        self.watch_keys();
+        self.watch_holds();
         self.on_ring(true);
     }
 }

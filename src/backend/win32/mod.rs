@@ -11,9 +11,11 @@ mod decode;
 #[cfg(feature = "gamepad")]
 mod devices;
 mod doorbell;
+mod focus;
 mod frame;
 mod fullscreen;
 mod geometry;
+mod holds;
 mod icon;
 mod keyboard;
 mod keys;

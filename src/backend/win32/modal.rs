@@ -39,6 +39,10 @@ impl EventThread {
 
     /// Menus announce themselves, also those that other code opens for our window.
     pub(super) fn on_menu_loop(&self, pane: &Pane, entered: bool) {
+        if entered {
+            // The menu takes the capture in our window's name, so no message says that we have lost it.
+            self.on_capture_lost(pane);
+        }
         if pane.in_menu.replace(entered) != entered {
             self.set_modal(pane, Some(Interaction::Menu), entered);
         }
@@ -54,6 +58,11 @@ impl EventThread {
     }
 
     fn set_modal(&self, pane: &Pane, interaction: Option<Interaction>, entered: bool) {
+        if entered {
+            self.doubt(|_| true);
+        } else {
+            self.watch_holds();
+        }
         let step = if entered { 1 } else { -1 };
         self.modal_depth.update(|depth| depth.saturating_add_signed(step));
         pane.modal_depth.update(|depth| depth.saturating_add_signed(step));
@@ -63,11 +72,6 @@ impl EventThread {
             pane.report(event(interaction));
         }
         self.link.set_away(entered);
-        if entered {
-            self.keep_watching_keys();
-        } else {
-            self.release_lifted_keys();
-        }
     }
 
     /// Ends whatever loop the user holds on a window that is going away.

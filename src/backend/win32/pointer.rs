@@ -8,7 +8,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::WM_XBUTTONDOWN;
 
 use super::cursor::CursorHandle;
 use super::decode::Message;
-use super::keyboard::is_really_down;
+use super::holds::Hold;
 use super::thread::EventThread;
 use super::window::Pane;
 use crate::{ButtonEvent, EventKind, Grab, PhysicalPosition};
@@ -23,10 +23,6 @@ pub(super) struct Pointer {
     tracked: Cell<TRACKMOUSEEVENT_FLAGS>,
     /// We hold the capture, so that a drag which leaves the window still reports.
     pub(super) captured: Cell<bool>,
-    /// One bit for each button that has gone down under this capture, and not come up.
-    buttons: Cell<u8>,
-    /// One of them went down while another window was in front, which may have been sent its release.
-    pressed_behind: Cell<bool>,
 }
 
 impl Pane {
@@ -72,30 +68,7 @@ impl Pane {
         }
     }
 
-    pub(super) fn on_capture_changed(&self, message: Message) {
-        if message.lparam as HWND != self.hwnd && self.pointer.captured.take() {
-            self.link.report_lost(self.id, |control| matches!(control, crate::Control::Button(_)));
-            self.track_leaving();
-        }
-    }
-
-    /// A window that is hidden or minimised may be sent no release. Losing the capture makes up for it.
-    pub(super) fn lose_capture(&self) {
-        if self.pointer.captured.get() {
-            // SAFETY: it takes nothing.
-            unsafe { ReleaseCapture() };
-        }
-    }
-
-    /// Whether a button that went down under this capture still is. Left and right may be swapped.
-    pub(super) fn holds_a_real_button(&self) -> bool {
-        let sides = [VK_LBUTTON, VK_RBUTTON].as_slice();
-        let keys = [sides, sides, &[VK_MBUTTON], &[VK_XBUTTON1], &[VK_XBUTTON2]];
-        let held = (0..).zip(keys).filter(|(bit, _)| self.pointer.buttons.get() & (1 << bit) != 0);
-        held.flat_map(|(_, keys)| keys).any(|key| is_really_down(*key))
-    }
-
-    fn set_capture(&self, wanted: bool) {
+    pub(super) fn set_capture(&self, wanted: bool) {
         match (self.pointer.captured.replace(wanted), wanted) {
             // SAFETY: it takes only a handle.
             (false, true) => _ = unsafe { SetCapture(self.hwnd) },
@@ -112,30 +85,38 @@ impl Pane {
 
 impl EventThread {
     pub(super) fn on_button(&self, pane: &Pane, message: Message) -> LRESULT {
-        self.notice_foreground(pane);
+        self.mend_focus(pane);
         let (button, pressed) = message.button();
         if pressed || pane.pointer.captured.get() {
             pane.on_pointer_move(message);
         }
         self.raw.around_click(button, pressed, || {
-            pane.report(EventKind::Button(ButtonEvent::new(button, pressed)))
+            // Before a press, this makes up a release that was lost.
+            self.release(|hold| hold.control == button.into(), pressed);
+            if pressed {
+                self.hold(Hold::of_button(pane, button));
+                pane.report(EventKind::Button(ButtonEvent::new(button, true)));
+            }
         });
-        let (bit, before) =
-            (1 << button as u8, if pane.pointer.captured.get() { pane.pointer.buttons.get() } else { 0 });
-        pane.pointer.buttons.set(if pressed { before | bit } else { before & !bit });
-        let doubtful = pane.pointer.captured.get() && pane.pointer.pressed_behind.get();
-        let is_behind = !(pane.has_focus.get() && pane.is_active.get());
-        pane.pointer.pressed_behind.set(doubtful || (pressed && is_behind));
-        if doubtful && !pressed && !message.any_button_down() {
-            pane.lose_capture();
-        }
-        // Either count can be too high: ours after a lost release, and Wine's after a backlog of clicks.
-        pane.set_capture(pressed || (pane.pointer.buttons.get() != 0 && message.any_button_down()));
-        // The press may have waited in the queue while the window went away.
-        if pressed && (!pane.is_visible() || pane.is_minimized()) {
-            pane.lose_capture();
+        if pressed {
+            pane.set_capture(true);
+        } else if !message.any_button_down() {
+            self.doubt(|hold| hold.is_button_of(pane));
         }
         // The messages of the side buttons want `TRUE`.
         (message.id >= WM_XBUTTONDOWN).into()
+    }
+
+    pub(super) fn on_capture_changed(&self, pane: &Pane, message: Message) {
+        if message.lparam as HWND != pane.hwnd {
+            self.on_capture_lost(pane);
+        }
+    }
+
+    pub(super) fn on_capture_lost(&self, pane: &Pane) {
+        if pane.pointer.captured.take() {
+            self.release(|hold| hold.is_button_of(pane), true);
+            pane.track_leaving();
+        }
     }
 }

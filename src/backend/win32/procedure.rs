@@ -66,7 +66,7 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
         WM_MOUSEMOVE => pane.on_pointer_move(message),
         WM_MOUSELEAVE => pane.on_pointer_leave(),
         WM_MOUSEWHEEL | WM_MOUSEHWHEEL => pane.report(message.wheel()),
-        WM_CAPTURECHANGED => pane.on_capture_changed(message),
+        WM_CAPTURECHANGED => thread.on_capture_changed(pane, message),
         WM_KEYDOWN | WM_KEYUP => thread.on_key(pane, message),
         WM_CHAR => thread.on_character(pane, message),
         WM_IME_STARTCOMPOSITION => pane.place_ime(),
@@ -74,7 +74,10 @@ fn handle(thread: &EventThread, pane: &Pane, message: Message) -> Option<LRESULT
         WM_IME_ENDCOMPOSITION => pane.end_preedit(),
         WM_SETFOCUS | WM_KILLFOCUS => thread.on_focus(pane, &pane.has_focus, message.id == WM_SETFOCUS),
         WM_MOVE => pane.on_move(),
-        WM_SIZE => pane.on_size(message),
+        WM_SIZE => {
+            pane.on_size(message);
+            thread.mend_focus(pane);
+        }
         WM_DPICHANGED => pane.on_dpi_changed(message),
         WM_DISPLAYCHANGE => pane.on_display_change(),
         WM_GETMINMAXINFO => pane.on_size_limits(message),

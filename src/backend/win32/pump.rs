@@ -35,7 +35,8 @@ impl EventThread {
                 None => (EVERYTHING, INFINITE),
             };
             // A dialog on another thread shares our input queue, and its input is there but not ours to
-            // take. So after a drain that found nothing, only a new message may wake us.
+            // take. So after a drain that found nothing, only a new message may wake us. Any look at the
+            // queue makes its messages old, so nothing may look between that drain's last peek and here.
             let flags = if fruitless { 0 } else { MWMO_INPUTAVAILABLE };
             match wait_for(&[self.kick.raw()], timeout, mask, flags) {
                 WAIT_FAILED => return Err(last_error("wait for messages")),
@@ -75,7 +76,7 @@ impl EventThread {
             }
         }
         self.raw.flush();
-        self.review_presses_after_focus();
+        self.holds.overtaken.update(|overtaken| overtaken && count == MAX_DRAIN);
         count
     }
 

@@ -15,6 +15,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::class::{Class, MessageWindow};
 use super::doorbell::{Doorbell, Reminder};
+use super::holds::Holds;
 use super::keyboard::Keyboard;
 use super::raw::RawMouse;
 use super::wait::Signal;
@@ -33,6 +34,7 @@ pub(super) struct EventThread {
     pub(super) link: Arc<Link>,
     pub(super) kick: Arc<Signal>,
     pub(super) keyboard: Keyboard,
+    pub(super) holds: Holds,
     pub(super) raw: RawMouse,
     pub(super) panes: RefCell<BTreeMap<HWND, Rc<Pane>>>,
     /// Commands have had their turn, and wait for the reminder.
@@ -79,6 +81,7 @@ impl EventThread {
             link: Arc::new(Link::new(backend)?),
             kick,
             keyboard: Keyboard::new(),
+            holds: Holds::new(),
             raw: RawMouse::default(),
             panes: RefCell::default(),
             resting: Cell::new(false),

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use raw_window_handle::{HandleError, HasWindowHandle, Win32WindowHandle, WindowHandle};
 use windows_sys::Win32::Foundation::{HWND, LRESULT};
 use windows_sys::Win32::Graphics::Gdi::{BLACK_BRUSH, FillRect, GetStockObject, HDC, ValidateRect};
-use windows_sys::Win32::UI::Input::KeyboardAndMouse::{GetActiveWindow, GetFocus, SetFocus};
 use windows_sys::Win32::UI::Shell::DragAcceptFiles;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
@@ -141,12 +140,13 @@ impl EventThread {
             Wish::ImeAllowed(allowed) => pane.set_ime_allowed(allowed),
             Wish::Caret(position, size) => pane.set_caret(position, size),
         }
-        self.notice_foreground(pane);
+        self.mend_focus(pane);
     }
 
     fn hide(&self, pane: &Pane) {
         self.cancel_modal(pane);
         pane.show(SW_HIDE);
+        self.release(|hold| hold.window == pane.id, true);
         pane.settle_screen();
     }
 
@@ -163,6 +163,7 @@ impl EventThread {
         self.panes.borrow_mut().remove(&pane.hwnd);
         self.let_go_of_desktop(pane);
         self.on_menu_loop(pane, false);
+        self.release(|hold| hold.window == pane.id, true);
         self.link.close_window(pane.id);
     }
 }
@@ -202,23 +203,6 @@ impl Pane {
     fn show(&self, command: SHOW_WINDOW_CMD) {
         // SAFETY: it takes only a handle.
         unsafe { ShowWindow(self.hwnd, command) };
-        if matches!(command, SW_HIDE | SW_MINIMIZE) {
-            self.lose_capture();
-        }
-        self.take_stray_keyboard();
-    }
-
-    /// A window that became active while it was minimised got no focus. It is not activated a second time,
-    /// so neither restoring it nor a click would give it the keys.
-    fn take_stray_keyboard(&self) {
-        // SAFETY: it takes nothing.
-        let is_active = unsafe { GetActiveWindow() } == self.hwnd;
-        // SAFETY: it takes nothing.
-        let nobody_has_it = unsafe { GetFocus() }.is_null();
-        if is_active && nobody_has_it && self.is_visible() && !self.is_minimized() {
-            // SAFETY: it takes only a handle.
-            unsafe { SetFocus(self.hwnd) };
-        }
     }
 
     pub(super) fn change_show(&self, command: SHOW_WINDOW_CMD) {
@@ -236,7 +220,6 @@ impl Pane {
             self.undo_show(SW_MINIMIZE, self.is_minimized());
             // SAFETY: it takes only a handle.
             unsafe { SetForegroundWindow(self.hwnd) };
-            self.take_stray_keyboard();
         }
     }
 
