@@ -81,7 +81,7 @@ pub enum Grab {
 /// Whether a window receives the mouse's own counts, free of acceleration and screen edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum RawMotion {
+pub enum RawMotionMode {
     /// Only while the cursor is [locked](Grab::Locked), and then summed.
     #[default]
     WhenLocked,

@@ -11,6 +11,7 @@ use crate::{GamepadEvent, GamepadId, MonitorId, Theme, Time, WindowId};
 /// One thing that happened.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[non_exhaustive]
 pub struct Event {
     /// When it reached the event thread. Never earlier than the event before it.
     pub time: Time,
@@ -18,6 +19,13 @@ pub struct Event {
     pub window: Option<WindowId>,
     /// What it was.
     pub kind: EventKind,
+}
+
+impl Event {
+    /// An event such as a frame holds, for a test of code that takes them.
+    pub fn new(time: Time, window: Option<WindowId>, kind: EventKind) -> Self {
+        Self { time, window, kind }
+    }
 }
 
 /// What an [`Event`] was.
@@ -92,7 +100,7 @@ pub enum EventKind {
         /// What `delta` counts.
         unit: WheelUnit,
     },
-    /// The mouse moved by this many counts, right and down. See [`RawMotion`](crate::RawMotion).
+    /// The mouse moved by this many counts, right and down. See [`RawMotionMode`](crate::RawMotionMode).
     RawMotion(Vector),
     /// Something happened to a gamepad. It concerns no window, and arrives whichever has the focus.
     Gamepad(GamepadId, GamepadEvent),
@@ -256,6 +264,7 @@ impl AddAssign for Vector {
 }
 
 /// serde refuses a path that is not Unicode. Such a path is written in its system's own units instead.
+/// So is every path in a binary format, most of which could not tell the two apart.
 #[cfg(feature = "serde")]
 mod any_path {
     use std::ffi::OsString;
@@ -271,6 +280,9 @@ mod any_path {
     }
 
     pub(super) fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        if !serializer.is_human_readable() {
+            return path.as_os_str().serialize(serializer);
+        }
         path.as_os_str()
             .to_owned()
             .into_string()
@@ -279,6 +291,9 @@ mod any_path {
     }
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        if !deserializer.is_human_readable() {
+            return OsString::deserialize(deserializer).map(PathBuf::from);
+        }
         Name::deserialize(deserializer).map(|name| match name {
             Name::Unicode(name) => name.into(),
             Name::Native(name) => name.into(),

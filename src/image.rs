@@ -17,7 +17,7 @@ pub struct Image {
 
 impl Image {
     /// The longest side that every platform accepts.
-    pub const MAX_SIDE: u16 = 1024;
+    pub const MAX_SIDE: u32 = 1024;
 
     /// Copies rows of RGBA bytes, top row first, alpha not premultiplied.
     ///
@@ -26,7 +26,7 @@ impl Image {
     /// or the bytes do not match the size.
     pub fn new(rgba: &[u8], size: PhysicalSize<u32>) -> Result<Self> {
         let PhysicalSize { width, height } = size;
-        let sides = 1..=Self::MAX_SIDE.into();
+        let sides = 1..=Self::MAX_SIDE;
         require!(
             sides.contains(&width) && sides.contains(&height),
             "an image of {width}x{height} pixels is refused: each side must be in {sides:?}"

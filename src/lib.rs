@@ -34,7 +34,7 @@ pub use animator::Animator;
 pub use app::{App, run};
 pub use backend::headless::{Headless, HeadlessGamepad, HeadlessWindow};
 pub use capability::Capability;
-pub use cursor::{Cursor, CursorImage, Grab, RawMotion};
+pub use cursor::{Cursor, CursorImage, Grab, RawMotionMode};
 pub use error::{Error, Result};
 pub use event::{Button, ButtonEvent, Event, EventKind, Interaction, Key, KeyEvent, Vector, WheelUnit};
 pub use frame::{Drawable, Frame};

@@ -179,7 +179,7 @@ fn rumbling_a_fake_pad_that_just_left_is_no_error_but_a_bad_number_is() {
     assert!(!rumble(1.0).unwrap());
     for bad in [-0.1, 1.5, f64::NAN] {
         assert!(rumble(bad).unwrap_err().to_string().contains(&bad.to_string()));
-        assert!(app.handle().set_dead_zones(DeadZones { triggers: bad, ..DeadZones::NONE }).is_err());
+        assert!(app.handle().set_dead_zones(DeadZones::new(0.0, 0.0, bad)).is_err());
     }
 }
 

@@ -5,7 +5,7 @@ mod support;
 use std::time::Duration;
 
 use freewheel::{
-    Button, Code, EventKind, Headless, Pace, PhysicalPosition, RawMotion, Vector, WindowOptions,
+    Button, Code, EventKind, Headless, Pace, PhysicalPosition, RawMotionMode, Vector, WindowOptions,
 };
 use support::allocator::{Counting, allocations, peak_bytes};
 
@@ -19,7 +19,7 @@ fn a_steady_frame_allocates_nothing_at_any_pace() {
     {
         let (mut app, desktop) = Headless::start().unwrap();
         let window = app.create_window(WindowOptions::new("steady")).unwrap();
-        app.handle().set_pace(pace).and(window.set_raw_motion(RawMotion::EverySample)).unwrap();
+        app.handle().set_pace(pace).and(window.set_raw_motion(RawMotionMode::EverySample)).unwrap();
         let mut play = |frames| {
             let before = allocations();
             for index in 0..frames {
@@ -81,7 +81,7 @@ fn a_steady_frame_on_a_real_desktop_allocates_nothing() {
 fn ten_minutes_of_8_khz_motion_with_a_stalled_app_stay_under_16_mb_and_lose_no_key_or_click() {
     let (mut app, desktop) = Headless::start().unwrap();
     let window = app.create_window(WindowOptions::new("stalled")).unwrap();
-    window.set_raw_motion(RawMotion::EverySample).unwrap();
+    window.set_raw_motion(RawMotionMode::EverySample).unwrap();
     const SAMPLES: u32 = 8000 * 600;
     const TAP_EVERY: u32 = 800;
     for sample in 0..SAMPLES {

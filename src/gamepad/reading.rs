@@ -16,6 +16,7 @@ const TRIGGERS: [GamepadButton; 2] = [GamepadButton::LeftTrigger, GamepadButton:
 /// A stick's zone is a circle, so it does not pull a slanted stick onto an axis. The defaults are those
 /// that XInput recommends, which allow for a worn pad.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct DeadZones {
     /// The radius for the left stick. The default is about 0.24.
     pub left_stick: f64,
@@ -27,13 +28,18 @@ pub struct DeadZones {
 
 impl Default for DeadZones {
     fn default() -> Self {
-        Self { left_stick: 7849.0 / 32767.0, right_stick: 8689.0 / 32767.0, triggers: 30.0 / 255.0 }
+        Self::new(7849.0 / 32767.0, 8689.0 / 32767.0, 30.0 / 255.0)
     }
 }
 
 impl DeadZones {
     /// No dead zones, for a game that has its own.
-    pub const NONE: Self = Self { left_stick: 0.0, right_stick: 0.0, triggers: 0.0 };
+    pub const NONE: Self = Self::new(0.0, 0.0, 0.0);
+
+    /// Each is a share of the travel: 0 or more, and under 1.
+    pub const fn new(left_stick: f64, right_stick: f64, triggers: f64) -> Self {
+        Self { left_stick, right_stick, triggers }
+    }
 
     pub(super) fn check(self) -> Result<()> {
         for zone in [self.left_stick, self.right_stick, self.triggers] {

@@ -141,7 +141,7 @@ impl Input {
         self.wheel
     }
 
-    /// This frame's [raw motion](crate::RawMotion), summed.
+    /// This frame's [raw motion](crate::RawMotionMode), summed.
     pub fn raw_motion(&self) -> Vector {
         self.raw_motion
     }

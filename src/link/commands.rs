@@ -50,7 +50,7 @@ pub(crate) enum Wish {
     Warp(PhysicalPosition<f64>),
     RawMotion(bool),
     TextInput(bool),
-    ImeAllowed(bool),
+    TextUsesIme(bool),
     Caret(Position, Size),
 }
 

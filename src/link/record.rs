@@ -5,7 +5,7 @@ use dpi::{PhysicalPosition, PhysicalSize, Position, Size};
 use super::Wish;
 use super::chrome::Chrome;
 use crate::resize::Handshake;
-use crate::{Cursor, EventKind, Grab, Interaction, MonitorId, RawMotion, Theme, Time};
+use crate::{Cursor, EventKind, Grab, Interaction, MonitorId, RawMotionMode, Theme, Time};
 
 /// A snapshot of a window.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -63,7 +63,7 @@ impl WindowState {
 pub(super) struct PointerWishes {
     pub(super) cursor: Cursor,
     pub(super) grab: Grab,
-    pub(super) raw_motion: RawMotion,
+    pub(super) raw_motion: RawMotionMode,
     pub(super) passes_through: bool,
     pub(super) warp: Option<PhysicalPosition<f64>>,
 }
@@ -159,7 +159,7 @@ impl Record {
         let grab = if in_use && !self.pointer.passes_through { self.pointer.grab } else { Grab::Free };
         let locked = grab == Grab::Locked;
 
-        let raw = locked || (in_use && self.pointer.raw_motion != RawMotion::WhenLocked);
+        let raw = locked || (in_use && self.pointer.raw_motion != RawMotionMode::WhenLocked);
         if raw != self.granted.raw {
             self.granted.raw = raw;
             self.wish(Wish::RawMotion(raw));

@@ -5,7 +5,7 @@ use super::state::State;
 use crate::backend::Platform;
 use crate::input::Stroke;
 use crate::resize::STEP_TIMEOUT;
-use crate::{EventKind, Grab, KeyEvent, RawMotion, Time, WindowId};
+use crate::{EventKind, Grab, KeyEvent, RawMotionMode, Time, WindowId};
 
 impl Link {
     /// Something happened to a window just now.
@@ -111,7 +111,7 @@ impl State {
         // Motion comes by the thousand and changes nothing else, so it takes the short way.
         match fact {
             EventKind::RawMotion(_) if !window.granted.raw => {}
-            EventKind::RawMotion(delta) if window.pointer.raw_motion == RawMotion::EverySample => {
+            EventKind::RawMotion(delta) if window.pointer.raw_motion == RawMotionMode::EverySample => {
                 self.input.push_sample(time, id, delta);
             }
             EventKind::RawMotion(_) => self.input.push(time, id, fact),

@@ -9,7 +9,7 @@ use super::record::Record;
 use super::{Link, WindowState, Wish};
 use crate::backend::Platform;
 use crate::window::Showing;
-use crate::{Cursor, EventKind, Grab, RawMotion, Result, Time, WindowId};
+use crate::{Cursor, EventKind, Grab, RawMotionMode, Result, Time, WindowId};
 
 /// A window's place in the link. Dropping it destroys the window.
 pub(crate) struct Registration {
@@ -108,7 +108,7 @@ impl Link {
         })
     }
 
-    pub(crate) fn set_raw_motion(&self, id: WindowId, raw_motion: RawMotion) -> Result<()> {
+    pub(crate) fn set_raw_motion(&self, id: WindowId, raw_motion: RawMotionMode) -> Result<()> {
         self.edit(id, |window| window.pointer.raw_motion = raw_motion)
     }
 

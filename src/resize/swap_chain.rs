@@ -64,14 +64,14 @@ pub struct Buffers {
 
 impl Buffers {
     /// Buffer pixels per window pixel, across and down.
-    pub fn scale(&self) -> (f64, f64) {
+    pub fn ratio(&self) -> (f64, f64) {
         let (buffer, window) = (self.size.cast::<f64>(), self.window_size.cast::<f64>());
         (buffer.width / window.width, buffer.height / window.height)
     }
 
     /// The point of the buffers that is shown at this point of the window.
     pub fn map_pointer(&self, position: PhysicalPosition<f64>) -> PhysicalPosition<f64> {
-        let (across, down) = self.scale();
+        let (across, down) = self.ratio();
         PhysicalPosition::new(position.x * across, position.y * down)
     }
 }

@@ -20,7 +20,7 @@ use raw_window_handle::{DisplayHandle, HandleError, HasDisplayHandle, HasWindowH
 
 use crate::backend::{NativeWindow, Platform};
 use crate::link::{Link, Registration, WindowState, Wish};
-use crate::{Capability, Cursor, Grab, Handle, Interaction, RawMotion, Result, Time};
+use crate::{Capability, Cursor, Grab, Handle, Interaction, RawMotionMode, Result, Time};
 
 /// Names a window in events. An app numbers its windows from 1, and never reuses a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -264,8 +264,8 @@ impl Window {
 
     /// Whether [text input](Self::set_text_input) brings the IME with it, which is the default. Without it,
     /// keys and dead keys still type, as a password field needs.
-    pub fn set_ime_allowed(&self, allowed: bool) -> Result<()> {
-        self.wish(Wish::ImeAllowed(allowed))
+    pub fn set_text_uses_ime(&self, uses_ime: bool) -> Result<()> {
+        self.wish(Wish::TextUsesIme(uses_ime))
     }
 
     /// Says where in the content the text caret is, so that the IME opens beside it.
@@ -312,7 +312,7 @@ impl Window {
     ///
     /// Windows has one receiver of raw mouse input for each process, so while this is in effect it
     /// displaces any other.
-    pub fn set_raw_motion(&self, raw_motion: RawMotion) -> Result<()> {
+    pub fn set_raw_motion(&self, raw_motion: RawMotionMode) -> Result<()> {
         self.link().set_raw_motion(self.id(), raw_motion)
     }
 }

@@ -2,7 +2,7 @@
 
 use freewheel::{
     Button, Capability, Code, Control, Cursor, CursorIcon, CursorImage, EventKind, Grab, Image,
-    PhysicalPosition, PhysicalSize, RawMotion, Vector,
+    PhysicalPosition, PhysicalSize, RawMotionMode, Vector,
 };
 
 use crate::granted;
@@ -87,7 +87,7 @@ conformance! {
         stage.catch_up();
         assert_eq!(stage.log.raw_motion(), Vector::default());
 
-        stage.window.set_raw_motion(RawMotion::Summed).unwrap();
+        stage.window.set_raw_motion(RawMotionMode::Summed).unwrap();
         stage.flush_wishes();
         until_raw_motion_flows(stage);
     }
@@ -116,7 +116,7 @@ conformance! {
     }
 
     fn every_sample_can_be_kept(stage) {
-        stage.window.set_raw_motion(RawMotion::EverySample).unwrap();
+        stage.window.set_raw_motion(RawMotionMode::EverySample).unwrap();
         lock(stage);
         for _ in 0..10 {
             stage.nudge(1, 0);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use freewheel::{
-    Button, Code, Control, EventKind, Interaction, PhysicalPosition, RawMotion, Vector, WheelUnit,
+    Button, Code, Control, EventKind, Interaction, PhysicalPosition, RawMotionMode, Vector, WheelUnit,
     WindowOptions,
 };
 use proptest::prelude::*;
@@ -75,7 +75,7 @@ proptest! {
     #[test]
     fn the_app_sees_what_happened_however_it_is_merged_and_split(
         steps in prop::collection::vec(step(), 0..200),
-        raw_motion in prop::sample::select(vec![RawMotion::Summed, RawMotion::EverySample]),
+        raw_motion in prop::sample::select(vec![RawMotionMode::Summed, RawMotionMode::EverySample]),
     ) {
         let (mut app, desktop, first) = start();
         let mut windows = [app.create_window(WindowOptions::new("second")).unwrap(), first];

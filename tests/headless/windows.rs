@@ -154,7 +154,7 @@ fn a_log_off_cuts_the_sleep_short_and_is_told_once() {
     app.handle().set_pace(freewheel::Pace::Rate(1.0)).unwrap();
     let soon = app.handle().now() + crate::millis(1);
     (0..2).for_each(|_| desktop.inject_at(soon, &window, EventKind::SessionEnding));
-    let expected = freewheel::Event { time: soon, window: None, kind: EventKind::SessionEnding };
+    let expected = freewheel::Event::new(soon, None, EventKind::SessionEnding);
     let frame = app.next_frame().unwrap();
     assert_eq!((frame.time().start, frame.events()), (soon, &[expected][..]));
 }

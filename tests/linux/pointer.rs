@@ -1,6 +1,6 @@
 //! Drags and locks, which X11 and Wayland each do their own way.
 
-use freewheel::{Button, Capability, EventKind, Grab, PhysicalPosition, RawMotion, Vector, Window};
+use freewheel::{Button, Capability, EventKind, Grab, PhysicalPosition, RawMotionMode, Vector, Window};
 use freewheel_rig::{Desktop, wait_until};
 
 use crate::screen::Screen;
@@ -73,7 +73,7 @@ fn a_locked_cursor_is_where_it_was_when_the_lock_ends() {
 fn raw_motion_is_exact_with_a_free_or_confined_cursor_and_a_button_down_or_up() {
     let mut stage = Stage::native();
     stage.click_into();
-    stage.window.set_raw_motion(RawMotion::Summed).unwrap();
+    stage.window.set_raw_motion(RawMotionMode::Summed).unwrap();
     for grab in [Grab::Free, Grab::Confined, Grab::Locked] {
         stage.window.set_grab(grab).unwrap();
         for down in [true, false] {

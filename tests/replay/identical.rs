@@ -9,7 +9,7 @@ use crate::{FIXTURE, Memory, observe, open, play};
 /// A loop whose windows come and go in the middle of frames. `world` is all that is not the game.
 fn game(app: &mut App, mut world: impl FnMut(&Window)) -> Result<Vec<String>> {
     let main = app.create_window(WindowOptions::new("game"))?;
-    main.set_raw_motion(RawMotion::EverySample)?;
+    main.set_raw_motion(RawMotionMode::EverySample)?;
     let (mut tool, mut seen) = (None::<Window>, Vec::new());
     loop {
         world(&main);

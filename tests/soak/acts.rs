@@ -4,7 +4,7 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use fastrand::Rng;
-use freewheel::{Code, EventKind, Grab, Key, Pace, RawMotion, Vector};
+use freewheel::{Code, EventKind, Grab, Key, Pace, RawMotionMode, Vector};
 use freewheel_rig::{Desktop, wait_until};
 
 use crate::game::Game;
@@ -47,7 +47,7 @@ impl<'a> User<'a> {
     }
 
     pub fn lock_cursor(&mut self, game: &Game) {
-        let raw_motion = pick(&mut self.rng, &[RawMotion::WhenLocked, RawMotion::EverySample]);
+        let raw_motion = pick(&mut self.rng, &[RawMotionMode::WhenLocked, RawMotionMode::EverySample]);
         game.window.set_raw_motion(raw_motion).and(game.window.set_grab(Grab::Locked)).unwrap();
         game.flush_wishes();
         wait_until("promise 4: raw motion flows", || {

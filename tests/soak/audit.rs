@@ -115,7 +115,7 @@ pub mod tests {
 
     /// These events, a millisecond apart.
     pub fn log(kinds: &[EventKind]) -> Log {
-        let event = |(millis, kind)| Event { time: at(millis), window: None, kind };
+        let event = |(millis, kind)| Event::new(at(millis), None, kind);
         Log((0..).zip(kinds.iter().cloned()).map(event).collect())
     }
 

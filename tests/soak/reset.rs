@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use freewheel::{
-    Button, Capability, Code, EventKind, Grab, PhysicalPosition, PhysicalSize, RawMotion, Result,
+    Button, Capability, Code, EventKind, Grab, PhysicalPosition, PhysicalSize, RawMotionMode, Result,
 };
 use freewheel_rig::{self as rig, Desktop, wait_for, wait_until};
 
@@ -64,7 +64,7 @@ pub fn catch_up(desktop: &Desktop, game: &Game) -> Log {
 
 fn restore(game: &Game) -> Result<()> {
     let window = &game.window;
-    window.set_grab(Grab::Free).and(window.set_raw_motion(RawMotion::WhenLocked))?;
+    window.set_grab(Grab::Free).and(window.set_raw_motion(RawMotionMode::WhenLocked))?;
     window.set_text_input(false).and(window.set_click_through(false)).and(window.set_visible(true))?;
     if game.handle().supports(Capability::Restore) {
         window.set_minimized(false).and(window.set_always_on_top(false))?;

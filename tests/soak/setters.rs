@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use freewheel::{
     Capability, Cursor, CursorIcon, CursorImage, Error, Fullscreen, Grab, Image, PhysicalPosition,
-    PhysicalSize, RawMotion, Result, Theme, Window,
+    PhysicalSize, RawMotionMode, Result, Theme, Window,
 };
 
 use crate::platform;
@@ -62,7 +62,7 @@ pub fn toggle_in_place(rng: &mut Rng) -> Setter {
 }
 
 fn toggle_with(grab: Grab, window: &Window, rng: &mut Rng) -> Outcome {
-    use RawMotion::*;
+    use RawMotionMode::*;
     match rng.u8(..4) {
         0 => (None, window.set_text_input(rng.bool())),
         1 => (None, window.set_raw_motion(pick(rng, &[WhenLocked, Summed, EverySample]))),

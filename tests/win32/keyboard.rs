@@ -287,12 +287,12 @@ desktop_tests! {
 
     fn a_password_field_gets_text_but_no_ime() {
         let mut stage = Stage::native();
-        stage.window.set_ime_allowed(false).and(stage.window.set_text_input(true)).unwrap();
+        stage.window.set_text_uses_ime(false).and(stage.window.set_text_input(true)).unwrap();
         assert!(with_ime(&stage, |_| ()).is_none());
         stage.tap(Code::KeyT);
         stage.catch_up();
         assert_eq!(stage.log.text(), "t");
-        stage.window.set_ime_allowed(true).unwrap();
+        stage.window.set_text_uses_ime(true).unwrap();
         assert!(with_ime(&stage, |_| ()).is_some());
     }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use freewheel::{
     Button, Code, Cursor, CursorIcon, CursorImage, Event, EventKind, Grab, Image, Pace, PhysicalPosition,
-    PhysicalSize, RawMessage, RawMotion, Vector,
+    PhysicalSize, RawMessage, RawMotionMode, Vector,
 };
 use freewheel_rig::{self as rig, Desktop, Gesture};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
@@ -59,7 +59,7 @@ desktop_tests! {
             None
         };
         let game = Game::with(game::options().on_message(spy), game::present);
-        game.window.set_raw_motion(RawMotion::EverySample).unwrap();
+        game.window.set_raw_motion(RawMotionMode::EverySample).unwrap();
         lock(&game, &desktop);
         let before = game.catch_up(&desktop).raw_motion().x;
 
@@ -137,7 +137,7 @@ desktop_tests! {
     fn with_raw_motion_and_a_free_cursor_only_clicks_on_the_content_count_and_only_once() {
         let desktop = Desktop::take();
         let game = Game::start();
-        game.window.set_raw_motion(RawMotion::Summed).unwrap();
+        game.window.set_raw_motion(RawMotionMode::Summed).unwrap();
         game.await_frames(5);
         Gesture::TitleHeld.begin(&desktop, game.hwnd).end();
         let (x, y) = rig::client_rect(game.hwnd).center();

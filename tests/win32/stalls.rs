@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use freewheel::{Code, Cursor, CursorIcon, Error, EventKind, Grab, PhysicalSize, RawMessage, RawMotion};
+use freewheel::{Code, Cursor, CursorIcon, Error, EventKind, Grab, PhysicalSize, RawMessage, RawMotionMode};
 use freewheel_rig::{self as rig, Desktop, Gesture};
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
@@ -86,7 +86,7 @@ desktop_tests! {
             let round = rounds.fetch_add(1, Ordering::SeqCst);
             window.set_title(format!("freewheel {round}"))?;
             window.set_cursor(if round % 2 == 0 { Cursor::Hidden } else { CursorIcon::Wait.into() })?;
-            window.set_grab(Grab::Confined).and(window.set_raw_motion(RawMotion::Summed))?;
+            window.set_grab(Grab::Confined).and(window.set_raw_motion(RawMotionMode::Summed))?;
             window.set_text_input(round % 2 == 0).and(window.request_redraw())?;
             window.set_visible(true).and(window.set_minimized(false)).and(window.set_maximized(false))?;
             assert!(window.size().width > 0 && window.scale() > 0.0 && window.position().is_some());

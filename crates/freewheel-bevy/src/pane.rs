@@ -8,7 +8,7 @@ use bevy_window::{
     WindowMode, WindowWrapper,
 };
 use freewheel::dpi::Size;
-use freewheel::{Capability, Handle, LogicalSize, PhysicalSize, RawMotion, Result, Time, WindowOptions};
+use freewheel::{Capability, Handle, LogicalSize, PhysicalSize, RawMotionMode, Result, Time, WindowOptions};
 
 use crate::cursor::CursorState;
 use crate::messages::{send, send_alone};
@@ -48,9 +48,9 @@ impl Pane {
         #[cfg(not(all(windows, feature = "accesskit")))]
         let native = handle.create_window(options)?;
         // Bevy's apps get these without asking.
-        native.set_ime_allowed(false)?;
+        native.set_text_uses_ime(false)?;
         native.set_text_input(true)?;
-        native.set_raw_motion(RawMotion::Summed)?;
+        native.set_raw_motion(RawMotionMode::Summed)?;
 
         // The options have no place for these, so they are left to differ, and become the first wishes.
         let Window { window_level, ime_enabled, ime_position, window_theme, .. } = Window::default();

@@ -123,7 +123,7 @@ impl Pane {
             attempt("focused", native.request_focus());
         }
         if adopt(&mut agreed.ime_enabled, &wanted.ime_enabled) {
-            attempt("ime_enabled", native.set_ime_allowed(wanted.ime_enabled));
+            attempt("ime_enabled", native.set_text_uses_ime(wanted.ime_enabled));
         }
         if adopt(&mut agreed.ime_position, &wanted.ime_position) {
             let caret = wanted.ime_position * wanted.scale_factor();

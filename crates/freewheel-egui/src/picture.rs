@@ -3,7 +3,7 @@
 use std::mem;
 
 use egui::{ClippedPrimitive, ScreenshotCallback, TexturesDelta, ViewportId};
-use freewheel::{Drawable, Window};
+use freewheel::Drawable;
 
 /// One window's content for one frame. It can be sent to a render thread.
 #[derive(Debug)]
@@ -12,9 +12,9 @@ use freewheel::{Drawable, Window};
 pub struct Picture {
     /// The viewport that it shows.
     pub viewport: ViewportId,
-    /// Where to draw. Drop your surface and your clone once it [is closed](Window::is_closed).
-    pub window: Window,
-    /// The size to draw. If you have to skip the picture, [request a redraw](Window::request_redraw).
+    /// Where to draw, and at what size. If you have to skip the picture,
+    /// [request a redraw](freewheel::Window::request_redraw). Drop your surface once its window
+    /// [is closed](freewheel::Window::is_closed).
     pub drawable: Drawable,
     /// Changes to the textures, which all windows share: `set` before drawing, and `free` after. Apply
     /// them even if you skip the picture. egui asserts that they are emptied.
@@ -54,19 +54,18 @@ impl Sketchbook {
     /// Makes a picture of each viewport's last sketch, where `canvas` has something to draw it on.
     pub(crate) fn finish(
         &mut self,
-        mut canvas: impl FnMut(ViewportId) -> Option<(Window, Drawable, Vec<ScreenshotCallback>)>,
+        mut canvas: impl FnMut(ViewportId) -> Option<(Drawable, Vec<ScreenshotCallback>)>,
     ) -> Vec<Picture> {
         let mut pictures = Vec::new();
         while !self.sketches.is_empty() {
             let Sketch { viewport, textures, primitives, pixels_per_point } = self.sketches.remove(0);
             self.undelivered.append(textures);
             if !self.has(viewport)
-                && let Some((window, drawable, screenshots)) = canvas(viewport)
+                && let Some((drawable, screenshots)) = canvas(viewport)
             {
                 let textures = mem::take(&mut self.undelivered);
                 pictures.push(Picture {
                     viewport,
-                    window,
                     drawable,
                     textures,
                     primitives,

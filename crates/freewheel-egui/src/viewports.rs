@@ -212,7 +212,7 @@ impl Viewports {
                 viewport.redraw_later();
                 return None;
             };
-            Some((viewport.window.clone(), drawable, mem::take(&mut viewport.screenshots)))
+            Some((drawable, mem::take(&mut viewport.screenshots)))
         });
         self.open.values_mut().for_each(|viewport| viewport.drawable = None);
         failure.map_or(Ok(pictures), Err)

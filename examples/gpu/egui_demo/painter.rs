@@ -51,14 +51,15 @@ impl Painter {
             let image = Arc::new(self.capture(&picture)?);
             picture.screenshots.drain(..).for_each(|request| request.complete(Arc::clone(&image)));
         }
-        let index = self.surfaces.iter().position(|surface| surface.window == picture.window);
+        let window = picture.drawable.window();
+        let index = self.surfaces.iter().position(|surface| surface.window == *window);
         let surface = match index {
             Some(index) => &mut self.surfaces[index],
-            None => self.surfaces.push_mut(Surface::new(&self.gpu, picture.window.clone())?),
+            None => self.surfaces.push_mut(Surface::new(&self.gpu, window.clone())?),
         };
         let Some(image) = surface.acquire(&self.gpu, picture.drawable.size())? else {
             // Nothing else would draw it again.
-            return Ok(picture.window.request_redraw()?);
+            return Ok(window.request_redraw()?);
         };
         self.draw(&picture, &image.texture);
         self.gpu.queue.present(image);

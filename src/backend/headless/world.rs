@@ -46,7 +46,7 @@ pub struct HeadlessWindow {
     /// Whether text input is on.
     pub text_input: bool,
     /// Whether text input may use the IME.
-    pub ime_allowed: bool,
+    pub text_uses_ime: bool,
     /// The caret area, once one has been set.
     pub caret_area: Option<(PhysicalPosition<f64>, PhysicalSize<f64>)>,
     /// Whether it lets the pointer through.
@@ -283,7 +283,7 @@ impl Platform for Visit<'_> {
             cursor: Cursor::default(),
             grab: Grab::Free,
             text_input: false,
-            ime_allowed: true,
+            text_uses_ime: true,
             caret_area: None,
             click_through: false,
             keeps_awake: false,
@@ -324,7 +324,7 @@ impl Platform for Visit<'_> {
             Wish::Grab(grab) => _ = self.edit(id, |window| window.grab = grab),
             Wish::Warp(position) => self.link.report(id, EventKind::PointerMoved(position)),
             Wish::TextInput(on) => _ = self.edit(id, |window| window.text_input = on),
-            Wish::ImeAllowed(allowed) => _ = self.edit(id, |window| window.ime_allowed = allowed),
+            Wish::TextUsesIme(allowed) => _ = self.edit(id, |window| window.text_uses_ime = allowed),
             Wish::Caret(position, size) => {
                 let scale = self.link.window_state(id).scale;
                 let area = (position.to_physical(scale), size.to_physical(scale));

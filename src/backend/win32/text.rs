@@ -96,7 +96,7 @@ impl Pane {
         self.attach_ime();
     }
 
-    pub(super) fn set_ime_allowed(&self, allowed: bool) {
+    pub(super) fn set_text_uses_ime(&self, allowed: bool) {
         self.text.ime_barred.set(!allowed);
         self.attach_ime();
     }

@@ -137,7 +137,7 @@ impl EventThread {
             Wish::Warp(position) => pane.warp(position),
             Wish::RawMotion(on) => self.set_raw_motion(pane, on),
             Wish::TextInput(on) => pane.set_text_input(on),
-            Wish::ImeAllowed(allowed) => pane.set_ime_allowed(allowed),
+            Wish::TextUsesIme(allowed) => pane.set_text_uses_ime(allowed),
             Wish::Caret(position, size) => pane.set_caret(position, size),
         }
         self.mend_focus(pane);

@@ -164,7 +164,7 @@ impl Pane {
             Wish::Grab(grab) => self.set_grab(grab),
             Wish::Warp(position) => self.warp(position),
             Wish::TextInput(on) => self.set_text_input(on),
-            Wish::ImeAllowed(allowed) => self.set_ime_allowed(allowed),
+            Wish::TextUsesIme(allowed) => self.set_text_uses_ime(allowed),
             Wish::Caret(position, size) => self.set_caret(position, size),
             // The thread has one receiver for all its windows.
             Wish::RawMotion(_) => {}

@@ -32,7 +32,7 @@ impl Pane {
         self.system.allow_ime(&self.window, on && !self.text.ime_barred);
     }
 
-    pub(super) fn set_ime_allowed(&mut self, allowed: bool) {
+    pub(super) fn set_text_uses_ime(&mut self, allowed: bool) {
         self.text.ime_barred = !allowed;
         if !allowed {
             self.on_preedit(String::new(), None);

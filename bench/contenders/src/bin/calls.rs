@@ -154,5 +154,5 @@ fn time_setters(timings: &mut Timings, window: &Window) -> Result<()> {
     timings.send("Window::set_cursor", || window.set_cursor(CursorIcon::Pointer))?;
     timings.send("Window::set_grab", || window.set_grab(Grab::Free))?;
     timings.send("Window::warp_cursor", || window.warp_cursor(point))?;
-    timings.send("Window::set_raw_motion", || window.set_raw_motion(RawMotion::WhenLocked))
+    timings.send("Window::set_raw_motion", || window.set_raw_motion(RawMotionMode::WhenLocked))
 }

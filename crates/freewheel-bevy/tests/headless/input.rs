@@ -56,7 +56,7 @@ fn a_player_walks_and_fires() {
 #[test]
 fn keys_carry_their_meaning_and_text_as_they_do_under_winit() {
     let mut game = Game::start();
-    assert!(!game.on_desktop().ime_allowed);
+    assert!(!game.on_desktop().text_uses_ime);
     assert_eq!(game.chord(&[Code::ShiftLeft, Code::KeyH]), [(Key::Shift, None), typed("H")]);
     assert_eq!(game.chord(&[Code::ControlLeft, Code::KeyC]), [(Key::Control, None), typed("c")]);
     assert_eq!(
@@ -83,7 +83,7 @@ fn an_ime_composes_and_commits_while_plain_keys_still_type() {
     let window = game.window;
     game.runner.world_mut().get_mut::<Window>(window).unwrap().ime_enabled = true;
     game.play(1);
-    assert!(game.on_desktop().ime_allowed);
+    assert!(game.on_desktop().text_uses_ime);
     assert_eq!(game.take::<Ime>(), [Ime::Enabled { window }]);
 
     game.desktop.press(&game.native(), Code::KeyA);
