@@ -6,7 +6,7 @@ use dpi::{PhysicalPosition, PhysicalSize};
 
 use super::record::Record;
 use super::{Link, Wish};
-use crate::window::{SizeLimits, part_at};
+use crate::window::part_at;
 use crate::{
     Button, ButtonEvent, Capability, Cursor, CursorIcon, Edge, EventKind, Grab, HitRegion, Result, Time,
     WindowId, WindowPart,
@@ -19,7 +19,6 @@ const DOUBLE_CLICK: Duration = Duration::from_millis(400);
 pub(super) struct Chrome {
     undecorated: bool,
     fixed_size: bool,
-    pub(super) limits: SizeLimits,
     regions: Vec<HitRegion>,
     /// The system has a menu for the title.
     has_menu: bool,
@@ -74,34 +73,6 @@ impl Link {
         self.edit(id, |window| {
             window.chrome.has_menu = has_menu;
             regions.clone_into(&mut window.chrome.regions);
-        })
-    }
-
-    pub(crate) fn set_size(&self, id: WindowId, size: dpi::Size) -> Result<()> {
-        self.edit(id, |window| {
-            let corrected = window.chrome.limits.correct(size, window.latest.scale);
-            window.wish(Wish::Size(corrected.map_or(size, Into::into)));
-        })
-    }
-
-    pub(crate) fn set_size_limits(&self, id: WindowId, limits: SizeLimits) -> Result<()> {
-        self.edit(id, |window| {
-            window.chrome.limits = limits;
-            window.wish(Wish::SizeLimits(limits));
-            let wished = window
-                .wishes
-                .iter()
-                .find_map(|wish| if let Wish::Size(size) = wish { Some(*size) } else { None });
-            let current =
-                (!window.latest.maximized && !window.latest.fullscreen).then(|| window.latest.size.into());
-            if let Some(size) = wished
-                .or(current)
-                .and_then(|size| limits.correct(size, window.latest.scale))
-                .map(Into::into)
-                .or(wished)
-            {
-                window.wish(Wish::Size(size));
-            }
         })
     }
 

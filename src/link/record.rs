@@ -5,6 +5,7 @@ use dpi::{PhysicalPosition, PhysicalSize, Position, Size};
 use super::Wish;
 use super::chrome::Chrome;
 use crate::resize::Handshake;
+use crate::window::SizeLimits;
 use crate::{Cursor, EventKind, Grab, Interaction, MonitorId, RawMotionMode, Theme, Time};
 
 /// A snapshot of a window.
@@ -88,6 +89,7 @@ pub(super) struct Record {
     pub(super) granted: PointerGranted,
     pub(super) last_pointer: Option<PhysicalPosition<f64>>,
     pub(super) chrome: Chrome,
+    pub(super) limits: SizeLimits,
     /// The app wants the screen kept awake, and the backend has been told to.
     pub(super) awake_wanted: bool,
     awake_granted: bool,

@@ -148,6 +148,7 @@ impl State {
 
     pub(super) fn forget(&mut self, id: WindowId) {
         self.windows.remove(&id);
+        self.exclusive.remove(&id);
         self.changed.retain(|other| *other != id);
     }
 

@@ -8,7 +8,7 @@ use super::commands::Command;
 use super::record::Record;
 use super::{Link, WindowState, Wish};
 use crate::backend::Platform;
-use crate::window::Showing;
+use crate::window::{Showing, SizeLimits};
 use crate::{Cursor, EventKind, Grab, RawMotionMode, Result, Time, WindowId};
 
 /// A window's place in the link. Dropping it destroys the window.
@@ -71,6 +71,34 @@ impl Link {
         self.edit(id, |window| {
             (window.latest.hidden, window.show_when_presented) = (!visible, false);
             window.wish(Wish::Visible(visible));
+        })
+    }
+
+    pub(crate) fn set_size(&self, id: WindowId, size: Size) -> Result<()> {
+        self.edit(id, |window| {
+            let corrected = window.limits.correct(size, window.latest.scale);
+            window.wish(Wish::Size(corrected.map_or(size, Into::into)));
+        })
+    }
+
+    pub(crate) fn set_size_limits(&self, id: WindowId, limits: SizeLimits) -> Result<()> {
+        self.edit(id, |window| {
+            window.limits = limits;
+            window.wish(Wish::SizeLimits(limits));
+            let wished = window
+                .wishes
+                .iter()
+                .find_map(|wish| if let Wish::Size(size) = wish { Some(*size) } else { None });
+            let current =
+                (!window.latest.maximized && !window.latest.fullscreen).then(|| window.latest.size.into());
+            if let Some(size) = wished
+                .or(current)
+                .and_then(|size| limits.correct(size, window.latest.scale))
+                .map(Into::into)
+                .or(wished)
+            {
+                window.wish(Wish::Size(size));
+            }
         })
     }
 
