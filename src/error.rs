@@ -56,7 +56,8 @@ pub enum Error {
     /// The event thread has stopped for good, for example because the display server went away.
     #[error("the event thread has stopped: {0}")]
     Disconnected(String),
-    /// A closure or hook is blocking the event thread, so the request was withdrawn before it began.
+    /// A closure or hook is blocking the event thread, so the request was withdrawn before it began, or
+    /// refused because 100,000 were waiting.
     #[error("the event thread did not answer in time; a closure or hook is blocking it")]
     Unresponsive,
     /// A headless app began a wait that nothing was going to end.

@@ -207,7 +207,7 @@ impl App {
 
     /// Starts reading gamepads, and does nothing if it has before. Each pad that is there, or comes later,
     /// announces itself with [`GamepadEvent::Connected`](crate::GamepadEvent::Connected) a moment after.
-    /// A headless app reads no real pads.
+    /// A headless app reads no real pads. Needs the `gamepad` feature.
     ///
     /// It waits until the system's service has started, but for no pad.
     ///
@@ -232,9 +232,9 @@ impl App {
     /// or `vkWaitForPresentKHR` can tell. The moments at which it gets room give
     /// [`Pace::LateStart`](crate::Pace::LateStart) its phase.
     ///
-    /// `wait` blocks for at most the given time and says whether there is room. After it has said yes,
-    /// it is not called again until that window has presented, so a semaphore stays balanced. An app
-    /// has one such wait, and a later call replaces it.
+    /// `wait` blocks for at most the given time and says whether there is room. It is asked for one yes
+    /// for each present, so a semaphore stays balanced: one that a time-out missed is claimed later, with no
+    /// wait. An app has one such wait, and a later call replaces it.
     pub fn set_swap_chain_wait(
         &mut self,
         window: &Window,

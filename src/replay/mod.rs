@@ -97,7 +97,8 @@ impl fmt::Debug for Tape {
 
 impl App {
     /// Records every frame of this run into a file, replacing any that is there, for [`replay`](Self::replay)
-    /// or [`Headless::replay`]. The file holds all that the player types into the app.
+    /// or [`Headless::replay`]. The file holds all that the player types into the app. Needs the `replay`
+    /// feature.
     ///
     /// No frame waits for the disk. If writing fails, the app runs on unrecorded:
     /// [`is_recording`](Self::is_recording) turns false, the cause is logged, and
@@ -138,7 +139,7 @@ impl App {
 
     /// Shows a [recorded](Self::record) run in this app's windows, at the speed at which it was made. Each
     /// frame has the recorded times, events and input. Its drawables and the windows' getters are those of
-    /// the real windows, and so need not agree with the events.
+    /// the real windows, and so need not agree with the events. Needs the `replay` feature.
     ///
     /// The viewer's input is ignored and their pointer is never grabbed. A gap between two frames lasts at
     /// most a second. The replay ends as [`Headless::replay`] does, or with [`Error::ReplayEnded`] when the

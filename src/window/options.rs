@@ -173,8 +173,8 @@ impl WindowOptions {
         Self { showing: Showing::WithFirstFrame, ..self }
     }
 
-    /// Makes this a tool window or dialog of `owner`, which it keeps alive. On Windows it stays above its
-    /// owner and is minimised with it.
+    /// Makes this a tool window or dialog of `owner`, which it keeps alive. Except on macOS it stays above its
+    /// owner, and on Windows it is minimised with it.
     pub fn owner(self, owner: &Window) -> Self {
         Self { owner: Some(owner.clone()), ..self }
     }

@@ -29,7 +29,7 @@ impl Headless {
         self.gamepad(self.link.report_gamepad_plugged(GamepadInfo { name: name.into(), can_rumble: true }))
     }
 
-    /// The gamepad with this name, such as one that a replay has plugged in.
+    /// The gamepad with this id, such as one that a replay has plugged in.
     pub fn gamepad(&self, id: GamepadId) -> HeadlessGamepad {
         HeadlessGamepad { desktop: self.clone(), id }
     }
