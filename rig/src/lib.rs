@@ -9,6 +9,7 @@ mod frame_log;
 mod input;
 #[cfg(target_os = "linux")]
 mod linux;
+mod screen;
 mod wait;
 #[cfg(windows)]
 mod win32;
@@ -19,6 +20,7 @@ pub use frame_log::FrameLog;
 pub use keyboard_types::Code;
 #[cfg(target_os = "linux")]
 pub use linux::{handle_count, resident_bytes, thread_count};
+pub use screen::{Rect, Screen, Window};
 pub use wait::{PATIENCE, wait_for, wait_until};
 #[cfg(windows)]
 pub use win32::*;

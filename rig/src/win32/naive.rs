@@ -43,7 +43,7 @@ impl NaiveWindow {
         let mut frame = RECT { left: 0, top: 0, right: width as i32, bottom: height as i32 };
         // SAFETY: `frame` is writable.
         unsafe { AdjustWindowRect(&mut frame, STYLE, 0) };
-        let (title, at, size, none) = (wide(title), POSITION, super::Rect::from(frame), null_mut());
+        let (title, at, size, none) = (wide(title), POSITION, crate::Rect::from(frame), null_mut());
         let (name, width, height) = (title.as_ptr(), size.width, size.height);
         // SAFETY: both strings end in NUL and outlive the call.
         let hwnd = unsafe {

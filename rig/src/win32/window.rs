@@ -7,24 +7,7 @@ use windows_sys::Win32::Graphics::Gdi::ClientToScreen;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::wide;
-use crate::{PATIENCE, wait_for, wait_until};
-
-/// A rectangle in screen pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the names say it all")]
-pub struct Rect {
-    pub x: i32,
-    pub y: i32,
-    pub width: i32,
-    pub height: i32,
-}
-
-impl Rect {
-    /// The pixel in the middle.
-    pub fn center(self) -> (i32, i32) {
-        (self.x + self.width / 2, self.y + self.height / 2)
-    }
-}
+use crate::{PATIENCE, Rect, wait_for, wait_until};
 
 impl From<RECT> for Rect {
     fn from(RECT { left, top, right, bottom }: RECT) -> Self {

@@ -2,17 +2,13 @@
 
 mod egui_demo;
 mod picture;
-#[cfg_attr(windows, path = "win32.rs")]
-#[cfg_attr(not(windows), path = "x11.rs")]
-mod system;
 
 use std::process::{Child, Command};
 use std::thread::sleep;
 use std::time::Duration;
 
-use freewheel_rig::{Desktop, example, wait_for, wait_until};
+use freewheel_rig::{Desktop, Screen, Window, example, wait_for, wait_until};
 use picture::wait_for_moving_scene;
-use system::{Screen, Window};
 
 /// Enough sizes that many arrive in the middle of a frame.
 const STORM_STEPS: i32 = 60;
@@ -82,7 +78,7 @@ fn put_through_its_paces(name: &str, title: &str) {
         picture::wait_for_sharp_marker(&screen, window.content());
     }
 
-    resize(400, system::LEAST_HEIGHT);
+    resize(400, Window::LEAST_HEIGHT);
     sleep(DWELL);
     resize(420, 260);
     expect_scene("after having no height");

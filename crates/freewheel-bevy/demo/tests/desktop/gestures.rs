@@ -2,11 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use freewheel_rig::{self as rig, Desktop, Gesture};
+use freewheel_rig::{self as rig, Desktop, Gesture, Screen, Window};
 use launcher::{Demo, Plugin};
 
 use crate::picture::wait_for_moving_galaxy;
-use crate::system::{Screen, Window};
 
 /// Long enough for many frames, and for the last one in flight to land.
 const HOLD: Duration = Duration::from_secs(1);

@@ -7,18 +7,13 @@ mod picture;
 mod resize;
 #[cfg(windows)]
 mod screen_reader;
-#[cfg_attr(windows, path = "../../../../../examples/gpu/tests/examples/win32.rs")]
-#[cfg_attr(not(windows), path = "../../../../../examples/gpu/tests/examples/x11.rs")]
-#[allow(dead_code, reason = "it also serves the GPU examples")]
-mod system;
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use freewheel_rig::{Code, Desktop, wait_until};
+use freewheel_rig::{Code, Desktop, Screen, Window, wait_until};
 use launcher::{Demo, Plugin};
 use picture::wait_for_moving_galaxy;
-use system::{Screen, Window};
 
 /// Enough sizes that many arrive in the middle of a frame.
 const STORM_STEPS: i32 = 100;

@@ -1,8 +1,6 @@
 //! Recognises the galaxy on the screen.
 
-use freewheel_rig::wait_until;
-
-use crate::system::Screen;
+use freewheel_rig::{Rect, Screen, wait_until};
 
 const SPACE: [u8; 3] = [10, 12, 28];
 const CORE: [u8; 3] = [255; 3];
@@ -10,26 +8,11 @@ const CORE: [u8; 3] = [255; 3];
 /// The stars must be seen in this many positions. Two could be one frame and its predecessor.
 const POSITIONS: usize = 4;
 
-/// A rectangle in screen pixels.
-#[derive(Clone, Copy, Debug)]
-pub struct Area {
-    pub x: i32,
-    pub y: i32,
-    pub width: i32,
-    pub height: i32,
-}
-
-impl Area {
-    pub fn size(self) -> (i32, i32) {
-        (self.width, self.height)
-    }
-}
-
 /// Waits until space reaches the far corners, the core is in the middle, and the stars move.
-pub fn wait_for_moving_galaxy(when: &str, screen: &Screen, content: impl Fn() -> Area) {
+pub fn wait_for_moving_galaxy(when: &str, screen: &Screen, content: impl Fn() -> Rect) {
     let (mut seen, mut last_miss) = (Vec::new(), None);
     wait_until(&format!("a moving galaxy that fills its window {when}"), || {
-        let area @ Area { x, y, width, height } = content();
+        let area @ Rect { x, y, width, height } = content();
         let (middle, right, row, bottom) = (x + width / 2, x + width - 2, y + height / 2, y + height - 2);
         // Not the left side, which the system menu covers and a move may take off the screen.
         let marks = [((right, y + 1), SPACE), ((right, bottom), SPACE), ((middle, row), CORE)];

@@ -5,10 +5,9 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use freewheel_rig::{Button, Desktop, FrameLog, example, wait_for, wait_until};
+use freewheel_rig::{Button, Desktop, FrameLog, Screen, Window, example, wait_for, wait_until};
 
 use crate::Program;
-use crate::system::{Screen, Window};
 
 pub const TITLE: &str = "freewheel: egui";
 

@@ -6,9 +6,7 @@ mod demo;
 mod system;
 
 use demo::{Demo, TITLE, pixels};
-use freewheel_rig::{Button, Code, Desktop, wait_until};
-
-use crate::system::{Screen, Window};
+use freewheel_rig::{Button, Code, Desktop, Screen, Window, wait_until};
 
 /// The panels of egui's dark and light themes. Which it is depends on the system.
 const PANELS: [Option<[u8; 3]>; 2] = [Some([27; 3]), Some([248; 3])];

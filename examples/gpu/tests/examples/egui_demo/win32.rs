@@ -5,13 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use freewheel_rig::{self as rig, Desktop, FrameLog, Gesture, NaiveWindow, wait_until};
+use freewheel_rig::{self as rig, Desktop, FrameLog, Gesture, NaiveWindow, Screen, Window, wait_until};
 use windows::Win32::Foundation::{HWND, LPARAM};
 use windows::Win32::UI::Input::KeyboardAndMouse::*;
 use windows::Win32::UI::WindowsAndMessaging::{SendMessageW, WM_GETOBJECT};
 
 use super::demo::{Demo, TITLE, pixels};
-use crate::system::{Screen, Window};
 
 const GESTURES: [Gesture; 2] = [Gesture::Move, Gesture::SystemMenu];
 /// The control would run a hundred frames in this time.

@@ -2,10 +2,9 @@
 
 use std::process::Command;
 
-use freewheel_rig::{Button, Code, Desktop};
+use freewheel_rig::{Button, Code, Desktop, Screen};
 
 use super::demo::Demo;
-use crate::system::Screen;
 
 /// The international layout on the private X server. Dropping it brings back the plain one.
 pub struct Accents;

@@ -1,8 +1,5 @@
 //! The private X screen, which also shows weston, and another program's window under its window manager.
 
-use std::time::Duration;
-
-use freewheel_rig::{Button, Desktop, wait_for, wait_until};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{
     Atom, AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask, GetPropertyReply,
@@ -10,32 +7,31 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
-use crate::picture::Area;
-
-/// X has no empty windows.
-pub const LEAST_HEIGHT: i32 = 1;
+use super::{Rect, STEP_TIME};
+use crate::{Button, Desktop, wait_for, wait_until};
 
 const STEPS_EACH_WAY: i32 = 20;
-/// That of an ordinary mouse.
-const STEP_TIME: Duration = Duration::from_millis(8);
 /// The argument of `WM_CHANGE_STATE` that minimises.
 const ICONIC: u32 = 3;
 /// Marks a request as the user's own, as a task bar does.
 const FROM_PAGER: u32 = 2;
 
+/// The whole screen.
 pub struct Screen {
     connection: RustConnection,
     root: u32,
 }
 
 impl Screen {
+    /// Panics if there is no desktop to look at.
     pub fn open() -> Self {
         let display = std::env::var("FREEWHEEL_INJECT_DISPLAY").expect("a private desktop");
         let (connection, screen) = x11rb::connect(Some(&display)).unwrap();
         Self { root: connection.setup().roots[screen].root, connection }
     }
 
-    pub fn area(&self) -> Area {
+    /// All of it.
+    pub fn area(&self) -> Rect {
         self.area_of(self.root)
     }
 
@@ -47,10 +43,10 @@ impl Screen {
         Some([bgr[2], bgr[1], bgr[0]])
     }
 
-    fn area_of(&self, window: u32) -> Area {
+    fn area_of(&self, window: u32) -> Rect {
         let size = self.connection.get_geometry(window).unwrap().reply().expect("the window is gone");
         let at = self.connection.translate_coordinates(window, self.root, 0, 0).unwrap().reply().unwrap();
-        Area { x: at.dst_x.into(), y: at.dst_y.into(), width: size.width.into(), height: size.height.into() }
+        Rect { x: at.dst_x.into(), y: at.dst_y.into(), width: size.width.into(), height: size.height.into() }
     }
 
     fn atom(&self, name: &str) -> Atom {
@@ -66,12 +62,17 @@ impl Screen {
     }
 }
 
+/// A top-level window of any program.
 pub struct Window<'a> {
     screen: &'a Screen,
     id: u32,
 }
 
 impl<'a> Window<'a> {
+    /// The least height of a content. X has no empty windows.
+    pub const LEAST_HEIGHT: i32 = 1;
+
+    /// Waits for a window with this title.
     pub fn find(screen: &'a Screen, title: &str) -> Self {
         let has_title = |&id: &u32| {
             screen.property(id, "_NET_WM_NAME").is_some_and(|name| name.value == title.as_bytes())
@@ -82,7 +83,8 @@ impl<'a> Window<'a> {
         Self { screen, id }
     }
 
-    pub fn content(&self) -> Area {
+    /// Where its content is on the screen.
+    pub fn content(&self) -> Rect {
         self.screen.area_of(self.id)
     }
 
@@ -114,16 +116,19 @@ impl<'a> Window<'a> {
         desktop.button(Button::Left, false);
     }
 
+    /// Minimises it, and waits for that.
     pub fn minimize(&self) {
         self.ask("WM_CHANGE_STATE", ICONIC);
         wait_until("the window to be minimised", || !self.is_viewable());
     }
 
+    /// Restores it, and waits for that.
     pub fn restore(&self) {
         self.ask("_NET_ACTIVE_WINDOW", FROM_PAGER);
         wait_until("the window to be restored", || self.is_viewable());
     }
 
+    /// Asks it to close, as its Close button does.
     pub fn close(&self) {
         self.ask("_NET_CLOSE_WINDOW", x11rb::CURRENT_TIME);
     }
