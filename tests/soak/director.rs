@@ -44,6 +44,8 @@ pub struct Report {
     exact: (usize, usize),
     diverted: (usize, usize),
     start: Census,
+    /// Tells what only warms up from what keeps growing.
+    halfway: Census,
     end: Census,
 }
 
@@ -73,6 +75,9 @@ pub fn run(seed: u64, duration: Duration) -> Report {
         director.take(&step);
         if (index + 1) % ROUND == 0 {
             director.check_for_leaks();
+            if director.report.halfway == Census::default() && began.elapsed() >= duration / 2 {
+                director.report.halfway = director.report.end;
+            }
             if began.elapsed() >= duration {
                 break;
             }
@@ -257,12 +262,14 @@ fn end((game, thread): (Game, JoinHandle<()>), ending: Ending, rng: &mut Rng) ->
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { elapsed, steps, troubles, gestures, apps, frames, exact, diverted, start, end } = self;
+        let Self { elapsed, steps, troubles, gestures, apps, frames, exact, diverted, start, halfway, end } =
+            self;
         writeln!(formatter, "Done:      {steps} steps with {troubles} troubles in {elapsed:.0?}")?;
         writeln!(formatter, "           {gestures} gestures, {apps} apps ended, {frames} frames")?;
         writeln!(formatter, "Input:     {} presses and releases sent, {} received", exact.0, exact.1)?;
         writeln!(formatter, "Diverted:  {} sent while the focus moved, {} received", diverted.0, diverted.1)?;
         writeln!(formatter, "At start:  {start}")?;
+        writeln!(formatter, "Halfway:   {halfway}")?;
         write!(formatter, "At end:    {end}")
     }
 }
