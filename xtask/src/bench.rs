@@ -11,7 +11,8 @@ use crate::desktop::{Desktop, Kind};
 use crate::process::{self, NO_LIMIT};
 use crate::setup::packages;
 
-const WORKSPACE: [&str; 3] = ["--release", "--manifest-path=bench/Cargo.toml", "--target-dir=bench/target"];
+pub const MANIFEST: &str = "--manifest-path=bench/Cargo.toml";
+const WORKSPACE: [&str; 3] = ["--release", MANIFEST, "--target-dir=bench/target"];
 const DRIVER: &str = "--bin=freewheel-bench";
 const HOST_DRIVER: &str = "bench/target/release/freewheel-bench";
 
@@ -89,6 +90,12 @@ pub fn run(options: &Options) -> Result<()> {
     ensure!(passed, summaries.join("; "));
     println!("{}", summaries.join("; "));
     Ok(())
+}
+
+/// The peers' C libraries take minutes to build, and clippy needs neither. For docs.rs they are left out.
+pub fn clippy(cargo: &Cargo) -> Result<()> {
+    let args = ["clippy", MANIFEST, "--workspace", "--all-targets", "--all-features", "--", "-Dwarnings"];
+    process::run(cargo.command(args).env("DOCS_RS", "1"), NO_LIMIT)
 }
 
 fn prepare(kind: Kind, options: &Options) -> Result<Cargo> {

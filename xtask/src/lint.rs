@@ -19,7 +19,7 @@ pub fn run() -> Result<()> {
     crate::setup::packages::ensure_all_features()?;
     eprintln!("==> Formatting");
     Cargo::host().build(["fmt", "--all", "--check"])?;
-    Cargo::host().build(["fmt", "--all", "--check", "--manifest-path=bench/Cargo.toml"])?;
+    Cargo::host().build(["fmt", "--all", "--check", crate::bench::MANIFEST])?;
     lint("this machine", &Cargo::host())?;
     if cfg!(target_os = "linux") {
         lint("Windows", &Cargo::windows()?)?;
@@ -37,6 +37,7 @@ fn lint(platform: &str, cargo: &Cargo) -> Result<()> {
     for feature in FEATURES {
         cargo.build(["clippy", "--package=freewheel", "--lib", "--features", feature, "--", "-Dwarnings"])?;
     }
+    crate::bench::clippy(cargo)?;
     cargo.document(["--workspace", "--exclude=xtask", "--lib", "--all-features", "--no-deps"])
 }
 
