@@ -162,3 +162,12 @@ fn huge_texts_and_paths_play_whole_though_no_line_is_over_the_limit() {
     assert!(file.text().lines().all(|line| line.len() <= 65_536));
     assert!(play(file.text()).0 == recorded);
 }
+
+#[test]
+fn every_kind_of_event_comes_back_from_a_binary_format_too() {
+    let lines = FIXTURE.lines().filter_map(|line| line.strip_prefix(r#"{"Event":"#)?.strip_suffix('}'));
+    let events: Vec<Event> = lines.map(|json| serde_json::from_str(json).unwrap()).collect();
+    assert!(events.iter().any(|event| matches!(event.kind, EventKind::FileDropped { .. })));
+    let bytes = postcard::to_allocvec(&events).unwrap();
+    assert_eq!(postcard::from_bytes::<Vec<Event>>(&bytes).unwrap(), events);
+}
