@@ -1,7 +1,5 @@
 //! The limits that the desktop is given for a window's size.
 
-use std::io::{self, Write};
-
 use freewheel::{App, Fullscreen, LogicalSize, PhysicalSize, Window};
 use freewheel_rig::wait_until;
 use x11rb::properties::WmSizeHints;
@@ -31,12 +29,16 @@ fn expect(stage: &mut Stage, limits: Limits, title: i32) {
     if on_wayland() {
         stage.until_frame("it is drawn", |frame| frame.drawable(&window).map(drop));
         stage.catch_up();
-        let [min, max] = limits.map(|(width, height)| format!("({width}, {})", height + title));
-        // In one write, since another thread is tracing.
-        io::stderr().write_all(format!("expected {min} to {max}.\n").as_bytes()).unwrap();
+        mark_trace(&window, limits, title);
     } else {
         assert_eq!(hints(&Screen::open(), &window), limits);
     }
+}
+
+/// On the event thread, which then is not half-way through sending the limits, or through tracing a line.
+fn mark_trace(window: &Window, limits: Limits, title: i32) {
+    let [min, max] = limits.map(|(width, height)| format!("({width}, {})", height + title));
+    window.handle().on_event_thread(move || eprintln!("expected {min} to {max}.")).unwrap();
 }
 
 fn check_trace(trace: &str, marks: usize) {
@@ -129,6 +131,6 @@ fn a_fixed_window_stays_fixed_at_a_new_scale() {
     });
     match screen {
         Some(screen) => assert_eq!(hints(&screen, &window), [(600, 400); 2]),
-        None => eprintln!("expected (300, 235) to (300, 235)."),
+        None => mark_trace(&window, [(300, 200); 2], TITLE),
     }
 }
