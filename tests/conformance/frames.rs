@@ -60,7 +60,6 @@ conformance! {
         stage.until("it fills the monitor", |_| window.is_fullscreen() && window.size() == monitor.size);
         window.set_fullscreen(None).unwrap();
         stage.until("it is maximised again", |_| window.is_maximized() && !window.is_fullscreen());
-        (0..3).for_each(|_| stage.until_frame("it is drawn so", |frame| frame.drawable(&window).map(drop)));
         window.set_maximized(false).unwrap();
         until_sized(stage, before);
     }

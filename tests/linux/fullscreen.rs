@@ -1,4 +1,4 @@
-//! Fullscreen and monitors' modes on X11, where the window manager and the server have a say too.
+//! Fullscreen and monitors' modes, where the window manager and the server have a say too.
 
 use std::thread;
 use std::time::Duration;
@@ -191,4 +191,27 @@ fn the_user_and_the_app_can_each_undo_the_others_fullscreen() {
     panel.take(&window, SMALL);
     user_sets_fullscreen(&panel.screen, &window, false);
     wait_until("the mode to be given back", || panel.size() == DESKTOP);
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_state_is_left_again_even_if_no_frame_was_drawn_in_it() {
+    type Setter = fn(&Window, bool) -> freewheel::Result<()>;
+    let fullscreen: Setter = |window, on| window.set_fullscreen(on.then_some(Fullscreen::Borderless(None)));
+    let mut stage = Stage::native();
+    let window = stage.window.clone();
+    let is_large = || window.size().width > 400;
+    for set in [fullscreen, Window::set_maximized] {
+        for on in [true, false] {
+            set(&window, on).unwrap();
+            wait_until("the state that is never drawn", || is_large() == on);
+            set(&window, !on).unwrap();
+            stage.flush_wishes();
+            stage.until("it is back", |_| is_large() != on);
+
+            set(&window, on).unwrap();
+            stage.until("it has changed", |_| is_large() == on);
+            (0..3).for_each(|_| stage.until_frame("it is drawn", |frame| frame.drawable(&window).map(drop)));
+        }
+    }
 }

@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use freewheel::{Button, Code, Error, EventKind, PhysicalSize};
+use freewheel::{Button, Capability, Code, Error, EventKind, PhysicalSize};
 use freewheel_rig::{PATIENCE, wait_for, wait_until};
 use x11rb::connection::Connection;
+use x11rb::properties::WmHints;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ClientMessageEvent, ConnectionExt, EventMask};
 
 use crate::screen::{Screen, WALLPAPER, xid};
 use crate::support::{Stage, key_down, key_up};
-use crate::{on_wayland, trace};
+use crate::{has, on_wayland, trace};
 
 /// Asks as a window manager does whether the window is alive, and waits for the answer.
 fn ping(screen: &Screen, window: u32, serial: u32) {
@@ -216,4 +217,36 @@ fn each_size_is_drawn_while_the_user_holds_the_border() {
         y -= 10;
     }
     stage.button(Button::Left, false);
+}
+
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_window_that_was_hidden_under_the_pointer_says_that_it_has_the_focus_only_once_it_does() {
+    let mut stage = Stage::native();
+    if !has(&stage, Capability::HideWindow) {
+        return;
+    }
+    let (window, screen) = (stage.window.clone(), Screen::open());
+    // With its hints, the window manager shows it and gives it no focus.
+    let take_focus = |input| {
+        let hints = WmHints { input: Some(input), ..WmHints::new() };
+        hints.set(&screen.server, xid(&window)).unwrap().check().unwrap();
+    };
+    stage.find_content();
+    window.set_visible(false).unwrap();
+    stage.until("it is gone", |_| !window.is_focused() && !screen.is_managed(xid(&window)));
+    take_focus(false);
+    stage.log.0.clear();
+    window.set_visible(true).unwrap();
+    stage.until("it is back under the pointer", |log| {
+        screen.is_managed(xid(&window)) && log.pointer().is_some()
+    });
+    stage.flush_wishes();
+    assert_ne!(screen.server.get_input_focus().unwrap().reply().unwrap().focus, xid(&window));
+    assert!(!window.is_focused());
+
+    take_focus(true);
+    window.request_focus().unwrap();
+    stage.until("it has the focus", |_| window.is_focused());
+    stage.catch_up();
 }

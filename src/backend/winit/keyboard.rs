@@ -17,6 +17,10 @@ const COMMANDING: Modifiers = match cfg!(target_os = "macos") {
 #[derive(Default)]
 pub(super) struct Keyboard {
     pub(super) focused: bool,
+    /// winit says that the window has the focus.
+    claims_focus: bool,
+    /// The window has been hidden since it last had the focus.
+    pub(super) was_withdrawn: bool,
     /// As the system has them, whether a key is held or they are sticky.
     modifiers: Modifiers,
     locks: Modifiers,
@@ -26,7 +30,25 @@ pub(super) struct Keyboard {
 
 impl Pane {
     pub(super) fn on_focus(&mut self, focused: bool) {
+        self.keyboard.claims_focus = focused;
+        if focused && self.keyboard.was_withdrawn { self.review_focus() } else { self.report_focus(focused) }
+    }
+
+    /// On X11 a window that is hidden under the pointer is told of a focus that it does not have. winit
+    /// repeats that when the window shows, and then keeps the true news to itself.
+    pub(super) fn review_focus(&mut self) {
+        if self.doubts_focus() && self.system.has_keyboard(&self.window) {
+            self.report_focus(true);
+        }
+    }
+
+    fn doubts_focus(&self) -> bool {
+        self.keyboard.claims_focus && self.keyboard.was_withdrawn && self.is_shown()
+    }
+
+    fn report_focus(&mut self, focused: bool) {
         self.keyboard.focused = focused;
+        self.keyboard.was_withdrawn &= !focused;
         self.report(EventKind::Focused(focused));
         if focused {
             self.call_for_attention(false);
@@ -36,6 +58,9 @@ impl Pane {
     }
 
     pub(super) fn on_key(&mut self, event: &winit::event::KeyEvent) {
+        if self.doubts_focus() {
+            self.report_focus(true);
+        }
         let (code, pressed) = (keys::code(event.physical_key), event.state.is_pressed());
         let key = self.meaning(event);
         let dead = key == Key::Named(NamedKey::Dead);

@@ -15,7 +15,7 @@ use super::standing::Standing;
 use super::system::System;
 use super::text::Text;
 use crate::link::{Link, Wish};
-use crate::{Capability, EventKind, WindowId};
+use crate::{EventKind, WindowId};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visibility {
@@ -99,9 +99,6 @@ impl Pane {
                     self.system.pointer_in(&self.window).or(self.pointer.position).unwrap_or_default();
                 self.report(EventKind::FileDropped { path, position });
             }
-            // On X11 a window that is being withdrawn can be told of the focus, and never of its loss.
-            WindowEvent::Focused(true)
-                if !self.is_shown() && self.system.supports(Capability::HideWindow) => {}
             WindowEvent::Focused(focused) => self.on_focus(focused),
             // winit's own keys for a change of focus come from a later moment than the events around them.
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.on_key(&event),
@@ -179,10 +176,12 @@ impl Pane {
             Visibility::Shown | Visibility::Hidden => {}
         }
         self.review_state();
+        self.insist();
         self.review_size();
         // On X11 the window's own copy of its monitor keeps the rate that it had when the window last moved.
         let current = self.window.current_monitor();
         self.report_monitor(self.window.available_monitors().find(|listed| Some(listed) == current.as_ref()));
+        self.review_focus();
         self.review_locks();
         self.retry_grab();
     }
@@ -193,7 +192,7 @@ impl Pane {
             Visibility::Closing => true,
             Visibility::Closed => false,
             Visibility::Shown | Visibility::Hidden => {
-                self.sizing.awaits_size() || self.standing.is_in_doubt() || self.pointer.awaits_grab()
+                self.sizing.awaits_size() || self.standing.is_unsettled() || self.pointer.awaits_grab()
             }
         }
     }
@@ -208,6 +207,7 @@ impl Pane {
         }
         self.end_dragging();
         self.visibility = Visibility::Hidden;
+        self.keyboard.was_withdrawn = true;
         self.system.hide(&self.window);
     }
 

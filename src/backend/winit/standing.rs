@@ -4,6 +4,7 @@
 //! hidden. So what stands is whichever came last, the app's wish or a change that was seen.
 
 use std::mem::replace;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use winit::window::{self, WindowLevel};
@@ -16,6 +17,9 @@ use crate::{EventKind, Fullscreen, MonitorId};
 /// Out of fullscreen for this long, a window is not merely between two wishes of ours.
 const PATIENCE: Duration = Duration::from_millis(500);
 
+/// A wish that is still unanswered this long after it was made is repeated. The app needs to draw meanwhile.
+const INSISTENCE: Range<Duration> = Duration::from_millis(100)..Duration::from_secs(3);
+
 #[derive(Default)]
 pub(super) struct Standing {
     on_top: bool,
@@ -25,11 +29,18 @@ pub(super) struct Standing {
     seen_fullscreen: bool,
     /// When the window left fullscreen without our asking.
     left: Option<Instant>,
+    /// When we made a wish that a compositor has yet to answer.
+    asked: Option<Instant>,
 }
 
 impl Standing {
-    pub(super) fn is_in_doubt(&self) -> bool {
-        self.left.is_some()
+    pub(super) fn is_unsettled(&self) -> bool {
+        self.left.is_some() || self.asked.is_some()
+    }
+
+    fn is_as_wished(&self) -> bool {
+        self.seen_fullscreen == self.fullscreen.is_some()
+            && (self.seen_fullscreen || self.seen_maximized == self.maximized)
     }
 }
 
@@ -65,6 +76,26 @@ impl Pane {
             _ if standing.left.is_some_and(|since| since.elapsed() >= PATIENCE) => self.accept_leaving(),
             _ => {}
         }
+        if self.standing.is_as_wished() {
+            self.standing.asked = None;
+        }
+    }
+
+    /// weston ignores a wish for the state that a window last drew, even if it has given it another since.
+    pub(super) fn insist(&mut self) {
+        self.standing.asked.take_if(|since| since.elapsed() >= INSISTENCE.end);
+        if !self.standing.asked.is_some_and(|since| INSISTENCE.contains(&since.elapsed())) {
+            return;
+        }
+        match self.standing.fullscreen {
+            Some(wish) => _ = self.prepare_monitor(wish).map(|how| self.window.set_fullscreen(Some(how))),
+            None if self.standing.seen_fullscreen => self.ask_to_leave_fullscreen(),
+            None => self.window.set_maximized(self.standing.maximized),
+        }
+    }
+
+    fn expect_answer(&mut self) {
+        self.standing.asked = self.system.changes_await_a_commit().then(Instant::now);
     }
 
     /// The window is about to be hidden. Returns the wishes that put it back as it is.
@@ -90,12 +121,14 @@ impl Pane {
     pub(super) fn set_maximized(&mut self, maximized: bool) {
         self.standing.maximized = maximized;
         if self.standing.fullscreen.is_none() {
+            self.expect_answer();
             self.window.set_maximized(maximized);
         }
     }
 
     pub(super) fn set_fullscreen(&mut self, wish: Option<Fullscreen>) {
         self.review_state();
+        self.expect_answer();
         let Some(fullscreen) = wish else { return self.leave_fullscreen() };
         self.accept_leaving();
         match self.prepare_monitor(fullscreen) {
@@ -109,7 +142,7 @@ impl Pane {
 
     /// On X11 winit has to be told, or it would ignore the next wish as granted already.
     fn accept_leaving(&mut self) {
-        if self.standing.is_in_doubt() {
+        if self.standing.left.is_some() {
             self.replace_fullscreen(None);
             if self.window.fullscreen().is_some() {
                 self.window.set_fullscreen(None);
@@ -138,14 +171,18 @@ impl Pane {
         }
     }
 
-    /// weston answers this by giving a maximised window no size, and then ends the connection over the
-    /// size that it keeps. Asking to be maximised again gets it the right one.
     fn leave_fullscreen(&mut self) {
         if self.standing.fullscreen.is_some() {
             self.replace_fullscreen(None);
-            self.system.leave_fullscreen(&self.window);
-            self.window.set_maximized(self.standing.maximized);
+            self.ask_to_leave_fullscreen();
         }
+    }
+
+    /// weston answers this by giving a maximised window no size, and then ends the connection over the
+    /// size that it keeps. Asking to be maximised again gets it the right one.
+    fn ask_to_leave_fullscreen(&self) {
+        self.system.leave_fullscreen(&self.window);
+        self.window.set_maximized(self.standing.maximized);
     }
 
     /// Notes what stands now, and gives back the mode of a monitor that this no longer needs.

@@ -90,6 +90,11 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
         window.focus_window();
     }
 
+    /// Asks the server, where winit's word can be wrong.
+    fn has_keyboard(&self, _window: &Window) -> bool {
+        true
+    }
+
     fn set_click_through(&self, window: &Window, click_through: bool) -> Result<(), ExternalError> {
         window.set_cursor_hittest(!click_through)
     }

@@ -194,6 +194,11 @@ impl System for X11 {
         window.set_minimized(false);
     }
 
+    fn has_keyboard(&self, window: &Window) -> bool {
+        let answer = self.server().get_input_focus().ok().and_then(|asked| asked.reply().ok());
+        answer.is_some_and(|answer| answer.focus == xid(window))
+    }
+
     fn repeats_size_when_rescaled(&self) -> bool {
         true
     }
