@@ -11,6 +11,8 @@ use crate::Program;
 
 pub const TITLE: &str = "freewheel: egui";
 
+const FAR_CORNER: (i32, i32) = (1599, 999);
+
 /// Several times the longest of egui's own fades, and longer than a frame on a busy machine.
 pub const QUIET: Duration = Duration::from_millis(1500);
 
@@ -37,7 +39,9 @@ pub struct Demo {
 }
 
 impl Demo {
-    pub fn start() -> Self {
+    pub fn start(desktop: &Desktop) -> Self {
+        // Out of the way. Wherever the last test left it, a hover could keep egui fading things in.
+        [(0, 0), FAR_CORNER].into_iter().for_each(|(x, y)| desktop.pointer_to(x, y));
         let mut child =
             Command::new(example("egui_demo")).arg("--describe").stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);

@@ -20,7 +20,7 @@ fn egui_takes_text_a_paste_a_drag_a_second_viewport_and_a_resize_and_then_sleeps
         return system::type_on_weston(&desktop, &screen);
     }
     let accents = system::Accents::enable();
-    let demo = Demo::start();
+    let demo = Demo::start(&desktop);
     let window = Window::find(&screen, TITLE);
     demo.expect_sleep();
 

@@ -42,7 +42,7 @@ fn egui_keeps_animating_during_a_drag_and_a_menu() {
     let (desktop, screen) = (Desktop::take(), Screen::open());
     expect_a_naive_loop_to_freeze(&desktop);
 
-    let demo = Demo::start();
+    let demo = Demo::start(&desktop);
     let (window, hwnd) = (Window::find(&screen, TITLE), rig::find_window(TITLE));
     demo.expect_sleep();
     demo.click(&desktop, &window, &demo.button("Dancing Strings"));
@@ -71,7 +71,8 @@ fn egui_keeps_animating_during_a_drag_and_a_menu() {
 fn a_screen_readers_first_question_wakes_egui() {
     /// `UiaRootObjectId`.
     const ROOT_OBJECT: LPARAM = LPARAM(-25);
-    let (_desktop, demo) = (Desktop::take(), Demo::start());
+    let desktop = Desktop::take();
+    let demo = Demo::start(&desktop);
     let hwnd = rig::find_window(TITLE);
     demo.expect_sleep();
     let asked = Instant::now();

@@ -34,7 +34,7 @@ fn set_variant(variant: &str) {
 
 /// Wayland tells nobody where a window is, so weston's shortcut makes it fill the screen first.
 pub fn type_on_weston(desktop: &Desktop, screen: &Screen) {
-    let (demo, width) = (Demo::start(), screen.area().width);
+    let (demo, width) = (Demo::start(desktop), screen.area().width);
     demo.expect_sleep();
     crate::fill_westons_screen(desktop);
     demo.find("the list at the screen's edge", |widget| widget.centre.0 > width - 100);
