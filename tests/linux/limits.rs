@@ -35,10 +35,12 @@ fn expect(stage: &mut Stage, limits: Limits, title: i32) {
     }
 }
 
-/// On the event thread, which then is not half-way through sending the limits, or through tracing a line.
+/// On the event thread, which then is not half-way through sending the limits.
 fn mark_trace(window: &Window, limits: Limits, title: i32) {
     let [min, max] = limits.map(|(width, height)| format!("({width}, {})", height + title));
-    window.handle().on_event_thread(move || eprintln!("expected {min} to {max}.")).unwrap();
+    // In one write, since the clipboard's thread is tracing too.
+    let mark = format!("expected {min} to {max}.\n");
+    window.handle().on_event_thread(move || eprint!("{mark}")).unwrap();
 }
 
 fn check_trace(trace: &str, marks: usize) {
