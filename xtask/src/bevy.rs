@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use crate::cargo::Cargo;
 use crate::desktop::{Desktop, Kind};
-use crate::process::{self, RUN_LIMIT};
+use crate::process::RUN_LIMIT;
 use crate::setup::packages;
 
 const MANIFEST: &str = "--manifest-path=crates/freewheel-bevy/Cargo.toml";
@@ -70,6 +70,5 @@ fn build_examples(kind: Kind) -> Result<(Cargo, Vec<&'static str>)> {
 }
 
 fn run_on(kind: Kind, cargo: &Cargo, args: &[&str]) -> Result<()> {
-    let desktop = Desktop::start(kind)?;
-    process::run(desktop.enter(&mut cargo.command(args)), RUN_LIMIT)
+    Desktop::start(kind)?.run(&mut cargo.command(args), RUN_LIMIT)
 }

@@ -71,8 +71,7 @@ fn soak(kind: Kind, seed: u64, seconds: u64) -> Result<()> {
     let mut command = kind.cargo()?.command(TEST);
     command.args(["--", "--ignored", "--nocapture"]);
     command.env("FREEWHEEL_SOAK_SEED", seed.to_string()).env("FREEWHEEL_SOAK_SECONDS", seconds.to_string());
-    let desktop = Desktop::start(kind)?;
-    process::run(desktop.enter(&mut command), Duration::from_secs(seconds).saturating_add(RUN_LIMIT))
+    Desktop::start(kind)?.run(&mut command, Duration::from_secs(seconds).saturating_add(RUN_LIMIT))
 }
 
 impl Options {

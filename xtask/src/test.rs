@@ -130,7 +130,6 @@ fn on_desktop(kind: Kind, targets: &str, filter: &[&str]) -> Result<()> {
     }
     cargo.build(select("build", "--examples"))?;
     cargo.build([select("test", targets), vec!["--no-run"]].concat())?;
-    let desktop = Desktop::start(kind)?;
     let mut command = cargo.command(select("test", targets));
-    process::run(desktop.enter(command.args(["--no-fail-fast", "--"]).args(filter)), RUN_LIMIT)
+    Desktop::start(kind)?.run(command.args(["--no-fail-fast", "--"]).args(filter), RUN_LIMIT)
 }

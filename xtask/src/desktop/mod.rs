@@ -6,6 +6,7 @@ mod server;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
@@ -13,7 +14,7 @@ use tempfile::TempDir;
 pub use screenshot::Area;
 
 use crate::cargo::Cargo;
-use crate::process::Process;
+use crate::process::{self, Process};
 use crate::setup::packages;
 use crate::setup::prefix::{Prefix, wine};
 
@@ -84,6 +85,18 @@ impl Desktop {
             };
         }
         command
+    }
+
+    /// Runs `command` on this desktop. If it fails, this shows what the desktop's own programs have to say.
+    pub fn run(&mut self, command: &mut Command, limit: Duration) -> Result<()> {
+        let outcome = process::run(self.enter(command), limit);
+        if outcome.is_err() {
+            for status in self.clients.iter_mut().filter_map(|client| client.exit_status().ok().flatten()) {
+                eprintln!("A part of the desktop has ended ({status})");
+            }
+            server::show_last_words(self.folder.path())?;
+        }
+        outcome
     }
 
     /// Starts `command` on this desktop and leaves it running, once `ready` finds a value in its output.

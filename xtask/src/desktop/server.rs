@@ -36,3 +36,17 @@ pub fn start<T>(
     })?;
     Ok((server, value))
 }
+
+/// Prints the end of each server's error log in `folder`.
+pub fn show_last_words(folder: &Path) -> Result<()> {
+    const LINES: usize = 5;
+    for entry in fs::read_dir(folder)? {
+        let log = entry?.path();
+        if log.extension().is_some_and(|extension| extension == "err") {
+            let (name, text) = (log.file_stem().unwrap_or_default().display(), fs::read_to_string(&log)?);
+            let lines = text.lines().skip(text.lines().count().saturating_sub(LINES));
+            lines.for_each(|line| eprintln!("{name}: {line}"));
+        }
+    }
+    Ok(())
+}
