@@ -32,6 +32,9 @@ pub(crate) trait Backend: HasDisplayHandle + Send + Sync + 'static {
     /// Has the event thread call [`Link::serve`] soon, without waiting. It may be `away` in a modal loop.
     fn ring(&self, link: &Link, away: bool);
 
+    /// Event thread: it leaves its own loop for a modal one or the user's code, or comes back. Calls nest.
+    fn set_away(&self, _away: bool) {}
+
     /// Calls `visit` if this is the event thread, which cannot wait for itself.
     fn enter(&self, link: &Link, visit: &mut dyn FnMut(&dyn Platform));
 

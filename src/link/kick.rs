@@ -126,6 +126,7 @@ impl Link {
 
     /// Event thread: enters or leaves a modal loop. Calls nest.
     pub(crate) fn set_away(&self, away: bool) {
+        self.backend.set_away(away);
         self.update(|state| {
             if away {
                 state.away += 1;

@@ -250,3 +250,20 @@ fn a_window_that_was_hidden_under_the_pointer_says_that_it_has_the_focus_only_on
     stage.until("it has the focus", |_| window.is_focused());
     stage.catch_up();
 }
+
+/// With the `clipboard` feature another thread reads Wayland's socket anyway, so run this without it too.
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn the_connection_outlasts_a_flood_while_a_closure_blocks_the_event_thread() {
+    let mut stage = Stage::native();
+    stage.find_content();
+    let (release, blocked) = std::sync::mpsc::channel::<()>();
+    stage.app.handle().post_to_event_thread(move || _ = blocked.recv()).unwrap();
+    for step in [1, -1].repeat(1000) {
+        stage.nudge(step, 0);
+        stage.stall(Duration::from_micros(500));
+    }
+    stage.tap(Code::KeyW);
+    drop(release);
+    stage.until("the key arrives", |log| log.released(Code::KeyW));
+}

@@ -64,6 +64,10 @@ impl Backend for Connection {
         self.send(Message::Ring);
     }
 
+    fn set_away(&self, away: bool) {
+        self.system.set_away(away);
+    }
+
     fn enter(&self, link: &Link, visit: &mut dyn FnMut(&dyn Platform)) {
         EventThread::enter(link, visit);
     }

@@ -5,6 +5,8 @@ mod macos;
 #[cfg(not(target_os = "macos"))]
 mod randr;
 #[cfg(not(target_os = "macos"))]
+mod stand_in;
+#[cfg(not(target_os = "macos"))]
 mod unix;
 #[cfg(not(target_os = "macos"))]
 #[allow(unsafe_code)]
@@ -42,6 +44,9 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
     fn is_connected(&self) -> bool {
         true
     }
+
+    /// The event thread begins or ends the user's code, which may keep it for long. Calls nest.
+    fn set_away(&self, _away: bool) {}
 
     /// Waits until the server has carried out all requests so far.
     fn sync(&self) {}

@@ -21,6 +21,7 @@ use winit::platform::wayland::WindowExtWayland;
 use winit::window::{Window, WindowAttributes};
 
 use super::System;
+use super::stand_in::StandIn;
 use super::unix::{Attempt, locks_in, with_app_id};
 use super::wl_callback::FrameRequests;
 use crate::backend::winit::thread::Message;
@@ -31,6 +32,7 @@ pub(super) struct Wayland {
     display: &'static OwnedDisplayHandle,
     connection: Connection,
     can_confine: bool,
+    stand_in: StandIn,
     frame_requests: &'static FrameRequests,
     seat: Mutex<(EventQueue<Seat>, Seat)>,
 }
@@ -53,7 +55,15 @@ impl Wayland {
         let mut seat = Seat::default();
         queue.roundtrip(&mut seat)?;
         let frame_requests = FrameRequests::new(event_loop);
-        Ok(Self { display, connection, can_confine, frame_requests, seat: Mutex::new((queue, seat)) })
+        let stand_in = StandIn::start(connection.clone())?;
+        Ok(Self {
+            display,
+            connection,
+            can_confine,
+            stand_in,
+            frame_requests,
+            seat: Mutex::new((queue, seat)),
+        })
     }
 
     fn surface(&self, window: &Window) -> Option<WlSurface> {
@@ -87,6 +97,10 @@ impl System for Wayland {
 
     fn is_connected(&self) -> bool {
         self.connection.flush().is_ok()
+    }
+
+    fn set_away(&self, away: bool) {
+        self.stand_in.set_needed(away);
     }
 
     fn sync(&self) {
