@@ -175,8 +175,9 @@ impl Link {
                 window
                     .wishes
                     .retain(|wish| matches!(wish, Wish::Grab(_) | Wish::RawMotion(_) | Wish::KeepAwake(_)));
-                window.wish(Wish::Close);
             });
+            // The grab goes first, since weston crashes over a cursor that is confined to no window.
+            state.edit(id, |window| window.wish(Wish::Close));
             state.frames.cancel_alarm(id);
             state.input.release(now, |owner, _| owner == id);
             let endings = [

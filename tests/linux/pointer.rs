@@ -91,3 +91,22 @@ fn settle(stage: &mut Stage) {
     stage.catch_up();
     stage.log.0.clear();
 }
+
+/// weston crashes if the mouse moves between the two.
+#[test]
+#[ignore = "needs a desktop: run cargo xtask test"]
+fn a_confined_cursor_is_freed_before_its_window_leaves_the_screen() {
+    if let Some(trace) = crate::trace() {
+        let since_confined = trace.rsplit_once(".confine_pointer(").unwrap().1;
+        let is_freeing = |line: &str| line.contains("zwp_confined_pointer_v1") && line.contains(".destroy(");
+        let first = since_confined.lines().find(|line| is_freeing(line) || line.contains(".attach(nil"));
+        return assert!(first.is_some_and(is_freeing), "{first:?} came first");
+    }
+    let mut stage = Stage::native();
+    stage.click_into();
+    stage.window.set_grab(Grab::Confined).unwrap();
+    stage.flush_wishes();
+    stage.window.close();
+    stage.flush_wishes();
+    stage.until("it has lost the focus", |log| log.has(&EventKind::Focused(false)));
+}
