@@ -8,6 +8,7 @@ use std::time::Instant;
 use freewheel_rig::{
     self as rig, Button, Code, Desktop, FrameLog, Gesture, ModalLoop, NaiveWindow, wait_until,
 };
+use windows_sys::Win32::Foundation::POINT;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::IsWindowEnabled;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
@@ -43,8 +44,15 @@ impl Tool {
             "the part",
             || unsafe { SendMessageW(hwnd as _, WM_NCHITTEST, 0, place) } == part as isize,
         );
-        self.desktop.pointer_to(x, y);
-        self.keeps_moving();
+        // Wine's echo of an earlier move can take the pointer away again.
+        wait_until("the pointer to stay there", || {
+            self.desktop.pointer_to(x, y);
+            self.keeps_moving();
+            let mut now = POINT::default();
+            // SAFETY: `now` is writable.
+            unsafe { GetCursorPos(&mut now) };
+            (now.x, now.y) == (x, y)
+        });
     }
 }
 
