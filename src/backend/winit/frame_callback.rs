@@ -109,6 +109,9 @@ impl Pane {
         let overdue = self.frame_callback.due.take_if(|due| *due <= now).is_some();
         // With no drawable out, this commit cannot fall in the middle of a renderer's.
         if overdue && !self.release_if_blank() && self.is_shown() && !self.link.has_drawables(self.id) {
+            // A new request, in case the old one was answered in the moment before it had a listener.
+            self.system.withdraw_frame_request(&self.window);
+            self.system.request_frame_callback(&self.window);
             self.system.commit(&self.window);
         }
         self.frame_callback.due

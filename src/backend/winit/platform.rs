@@ -71,7 +71,7 @@ impl Platform for Visit<'_> {
 
     fn destroy_window(&self, id: WindowId) {
         if let Some(window) = self.pane(id).map(|pane| Arc::clone(&pane.window)) {
-            self.thread.connection.system.forget(&window);
+            self.thread.connection.system.withdraw_frame_request(&window);
             self.thread.panes.borrow_mut().remove(&window.id());
         }
     }

@@ -150,8 +150,7 @@ pub(super) trait System: HasDisplayHandle + Send + Sync {
         false
     }
 
-    /// The window is about to be destroyed.
-    fn forget(&self, _window: &Window) {}
+    fn withdraw_frame_request(&self, _window: &Window) {}
 
     /// Sends off a request for a frame callback that no present has taken along.
     fn commit(&self, _window: &Window) {}

@@ -43,9 +43,12 @@ impl Wayland {
         let RawDisplayHandle::Wayland(raw) = display.display_handle()?.as_raw() else {
             return Err("winit has no Wayland connection".into());
         };
-        // SAFETY: the leaked handle keeps the connection open for good.
-        let backend = unsafe { Backend::from_foreign_display(raw.display.as_ptr().cast()) };
-        let connection = Connection::from_backend(backend);
+        let join = || {
+            // SAFETY: the leaked handle keeps the connection open for good.
+            let backend = unsafe { Backend::from_foreign_display(raw.display.as_ptr().cast()) };
+            Connection::from_backend(backend)
+        };
+        let connection = join();
         let (globals, mut queue) = registry_queue_init(&connection)?;
         let can_confine = globals
             .contents()
@@ -55,7 +58,8 @@ impl Wayland {
         let mut seat = Seat::default();
         queue.roundtrip(&mut seat)?;
         let frame_requests = FrameRequests::new(event_loop);
-        let stand_in = StandIn::start(connection.clone())?;
+        // With a queue of its own, or each thread could take the answer that the other sleeps for.
+        let stand_in = StandIn::start(join())?;
         Ok(Self {
             display,
             connection,
@@ -154,7 +158,7 @@ impl System for Wayland {
         self.frame_requests.is_open(window.id())
     }
 
-    fn forget(&self, window: &Window) {
+    fn withdraw_frame_request(&self, window: &Window) {
         self.frame_requests.withdraw(window.id());
     }
 
