@@ -280,7 +280,7 @@ fn a_window_dropped_while_its_wishes_are_applied_still_gives_back_the_screen_sav
         event_thread.join().unwrap();
         assert_eq!(
             system.done.lock().unwrap().last_chunk().unwrap(),
-            &["Close", "KeepAwake(false)", "Destroy"]
+            &["KeepAwake(false)", "Close", "Destroy"]
         );
     });
 }
