@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use freewheel::{App, Error, Pace, Window};
 use freewheel_rig::{self as rig, Desktop, Gesture};
-use windows_sys::Win32::UI::WindowsAndMessaging::DestroyWindow;
+use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use crate::{game, os};
 
@@ -101,6 +101,18 @@ desktop_tests! {
             rig::find_window(os::DIALOG_TITLE);
             drop((window, app));
             watch.await_end();
+        }
+    }
+
+    fn a_hidden_window_enters_no_modal_loop_that_nobody_could_end() {
+        let _desktop = Desktop::take();
+        let game = game::Game::start();
+        game.window.set_visible(false).unwrap();
+        rig::wait_until("it is hidden", || !os::is_visible(game.hwnd));
+        for (command, detail) in [(SC_MOUSEMENU + HTSYSMENU, 0), (SC_KEYMENU, b' '), (SC_MOVE, 0), (SC_SIZE, 0)] {
+            os::post(game.hwnd, WM_SYSCOMMAND, command as usize, detail.into());
+            game.window.handle().on_event_thread(|| ()).unwrap();
+            assert_eq!((game.window.interaction(), rig::modal_loop(game.hwnd)), (None, None));
         }
     }
 

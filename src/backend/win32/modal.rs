@@ -28,6 +28,8 @@ impl EventThread {
     pub(super) fn on_system_command(&self, pane: &Pane, message: Message) -> LRESULT {
         match message.system_command() {
             _ if pane.closed.get() => 0,
+            // No key or click could end their loops. Ending a drag of a minimised window asks for its menu.
+            SC_MOUSEMENU | SC_KEYMENU | SC_MOVE | SC_SIZE if !pane.is_visible() => 0,
             // A lone Alt or F10 would start a menu that is not there, and that would eat the next key.
             SC_KEYMENU if message.lparam == 0 && !pane.has_menu_bar() => 0,
             SC_MOVE | SC_SIZE | SC_MAXIMIZE if pane.is_fullscreen() => 0,
