@@ -34,6 +34,14 @@ fn wineserver() -> OsString {
         .unwrap_or_else(|| PathBuf::from(wine()).with_file_name("wineserver").into())
 }
 
+/// Debian's Wine 8 has no preloader to reserve the addresses that Windows needs. Linux may put the heap on
+/// one, and so one program in some thousands fails to start. Those that we start from now on get no random heap.
+#[cfg(target_os = "linux")]
+fn fix_addresses() {
+    // SAFETY: it takes only a number. A container may refuse, which leaves the odds as they were.
+    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as _) };
+}
+
 /// A prefix that no other run uses. Dropping it ends every program in it.
 pub struct Prefix {
     folder: PathBuf,
@@ -47,6 +55,8 @@ impl Prefix {
         if std::env::var_os("WINE").is_none() {
             packages::ensure(&[packages::WINE])?;
         }
+        #[cfg(target_os = "linux")]
+        fix_addresses();
         let (shell, wine) = (Shell::new()?, wine());
         let version = cmd!(shell, "{wine} --version").ignore_stderr().read().context("cannot run Wine")?;
         // Such as `wine-8.0`. Each version rewrites a prefix that another has made.
