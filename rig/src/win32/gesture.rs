@@ -8,7 +8,7 @@ use windows_sys::Win32::UI::Input::KeyboardAndMouse::GetDoubleClickTime;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
 use super::metric;
-use super::window::{hit_test, post_system_command, title_bar_rect};
+use super::window::{hit_test, pointer, post_system_command, title_bar_rect};
 use super::wine::{feign_left_button, hold_alt};
 use crate::desktop::lock;
 use crate::wait::within;
@@ -24,6 +24,8 @@ const STEP: (i32, i32) = (5, 2);
 const STEPS_EACH_WAY: i32 = 20;
 /// Wine echoes each move back from X a little later. A press or release waits for that to pass.
 const SETTLE_TIME: Duration = Duration::from_millis(50);
+/// How often a pointer that has strayed is brought back before a press.
+const RETURNS: usize = 5;
 /// How long a menu may take to open, even on a busy machine. After that the program has suppressed it.
 const MENU_TIME: Duration = Duration::from_secs(2);
 
@@ -171,6 +173,12 @@ impl ActiveGesture<'_> {
         assert_eq!(found, part, "the window has the wrong part at {:?} for {:?}", self.grip, self.gesture);
         self.point_at(self.grip);
         avoid_double_click();
+        // On a busy machine Wine's echo of the place before can come last, and take the pointer back there.
+        for _ in 0..RETURNS {
+            if pointer() != self.grip {
+                self.point_at(self.grip);
+            }
+        }
         self.desktop.button(button, true);
     }
 

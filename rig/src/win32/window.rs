@@ -95,6 +95,13 @@ pub fn client_rect(hwnd: isize) -> Rect {
     Rect { x: origin.x, y: origin.y, ..rect.into() }
 }
 
+pub(super) fn pointer() -> (i32, i32) {
+    let mut point = POINT::default();
+    // SAFETY: `point` is writable.
+    unsafe { GetCursorPos(&mut point) };
+    (point.x, point.y)
+}
+
 pub(super) fn title_bar_rect(hwnd: isize) -> Rect {
     let mut info = TITLEBARINFO { cbSize: size_of::<TITLEBARINFO>() as u32, ..Default::default() };
     // SAFETY: `info` is writable and states its size.
