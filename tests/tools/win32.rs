@@ -8,7 +8,6 @@ use std::time::Instant;
 use freewheel_rig::{
     self as rig, Button, Code, Desktop, FrameLog, Gesture, ModalLoop, NaiveWindow, wait_until,
 };
-use windows_sys::Win32::Foundation::POINT;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::IsWindowEnabled;
 use windows_sys::Win32::UI::WindowsAndMessaging::*;
 
@@ -48,10 +47,7 @@ impl Tool {
         wait_until("the pointer to stay there", || {
             self.desktop.pointer_to(x, y);
             self.keeps_moving();
-            let mut now = POINT::default();
-            // SAFETY: `now` is writable.
-            unsafe { GetCursorPos(&mut now) };
-            (now.x, now.y) == (x, y)
+            rig::pointer() == (x, y)
         });
     }
 }

@@ -9,7 +9,9 @@ mod wine;
 pub use gesture::{ActiveGesture, Gesture};
 pub use naive::NaiveWindow;
 pub use resources::{handle_count, resident_bytes, thread_count};
-pub use window::{ModalLoop, client_rect, find_window, focus, modal_loop, request_close, window_rect};
+pub use window::{
+    ModalLoop, client_rect, find_window, focus, modal_loop, pointer, request_close, window_rect,
+};
 pub(crate) use wine::wait_for_desktop;
 pub use wine::{is_wine, wine_version};
 

@@ -95,7 +95,8 @@ pub fn client_rect(hwnd: isize) -> Rect {
     Rect { x: origin.x, y: origin.y, ..rect.into() }
 }
 
-pub(super) fn pointer() -> (i32, i32) {
+/// The pixel of the screen that the pointer is on.
+pub fn pointer() -> (i32, i32) {
     let mut point = POINT::default();
     // SAFETY: `point` is writable.
     unsafe { GetCursorPos(&mut point) };
